@@ -13,6 +13,16 @@ export function count(value: Count | bigint): string {
   return (integers ??= new Intl.NumberFormat('en-US')).format(value);
 }
 
+/** A decimal numeral of any length, with its thousands parted. */
+export const grouped = (numeral: string): string =>
+  numeral.replace(/^(-?)(\d+)(?=\.|$)/, (_, sign: string, whole: string) => sign + count(BigInt(whole)));
+
+/** `+1,048.50`, `−3`. A double loses the digits that only rounding put there. */
+export function signed(numeral: string, isDouble = false): string {
+  const text = grouped(isDouble ? String(Number(Number(numeral).toPrecision(12))) : numeral);
+  return text.startsWith('-') ? `−${text.slice(1)}` : text === 'NaN' ? text : `+${text}`;
+}
+
 const UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
 
 /** In powers of 1,000. */
@@ -45,6 +55,22 @@ export const shortId = (id: string): string => (id.length > 8 ? `…${id.slice(-
 export function percent(share: number): string {
   if (share > 0 && share < 0.005) return '< 1%';
   return share < 1 && share >= 0.995 ? '> 99%' : `${Math.round(100 * share)}%`;
+}
+
+/** `5 hours 30 minutes`. */
+export function exactDuration(seconds: number, locale: string): string {
+  const parts = {
+    day: seconds / 86_400,
+    hour: (seconds / 3600) % 24,
+    minute: (seconds / 60) % 60,
+    second: seconds % 60,
+  };
+  return Object.entries(parts)
+    .filter(([, size]) => size >= 1)
+    .map(([unit, size]) =>
+      new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'long' }).format(Math.floor(size)),
+    )
+    .join(' ');
 }
 
 /** A length of time in the largest unit of which it has about two. */

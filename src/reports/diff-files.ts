@@ -1,24 +1,40 @@
 import { encodeUtf8 } from '../base/bytes.ts';
+import type { HealthRequest } from '../explorer/health/health.ts';
+import type { CheckedRequest } from '../explorer/review/review.ts';
 import type { Context } from '../explorer/session.ts';
 import type { Messages } from '../messages/index.ts';
 import { changelogReport, type DiffReportRequest, diffReport } from './diff.ts';
-import { diffMarkdown } from './diff-markdown.ts';
+import { type DocumentFormat, SAMPLE_ROWS } from './document/blocks.ts';
+import { diffDocument } from './document/diff.ts';
+import { healthDocument } from './document/health.ts';
+import { htmlOf } from './document/html.ts';
+import { markdownOf } from './document/markdown.ts';
+import { reviewDocument } from './document/review.ts';
 import { writeParquet } from './parquet.ts';
 
-export interface DiffFileRequest {
-  report: 'diff' | 'changelog';
-  request: DiffReportRequest;
-  format: 'parquet' | 'markdown';
-}
+export type DocumentRequest =
+  | { report: 'diff'; request: DiffReportRequest }
+  | { report: 'review'; request: CheckedRequest }
+  | { report: 'health'; request: HealthRequest };
 
-/** The formats that only a diff has. */
+export type DiffFileRequest =
+  | { report: 'diff' | 'changelog'; request: DiffReportRequest; format: 'parquet' }
+  | (DocumentRequest & { format: DocumentFormat; sample?: number | undefined });
+
 export async function* diffFile(
-  { report, request, format }: DiffFileRequest,
+  asked: DiffFileRequest,
   messages: Messages,
   context: Context,
 ): AsyncGenerator<Uint8Array> {
-  if (format === 'markdown') return yield encodeUtf8(await diffMarkdown(request, messages, context));
-  // Parquet nests the two versions of a row as JSON does.
-  const run = report === 'diff' ? diffReport : changelogReport;
-  yield* writeParquet(await run(request, { ...context, format: 'jsonl' }));
+  if (asked.format === 'parquet') {
+    const run = asked.report === 'diff' ? diffReport : changelogReport;
+    return yield* writeParquet(await run(asked.request, { ...context, format: 'jsonl' }));
+  }
+  const own = { ...context, messages, sample: asked.sample ?? SAMPLE_ROWS.usual };
+  const blocks = await (asked.report === 'diff'
+    ? diffDocument(asked.request, own)
+    : asked.report === 'review'
+      ? reviewDocument(asked.request, own)
+      : healthDocument(asked.request, own));
+  yield encodeUtf8((asked.format === 'html' ? htmlOf : markdownOf)(blocks, messages));
 }

@@ -1,6 +1,6 @@
 import { fail } from '../base/problem.ts';
 import { CHANGE_NAMES, type Changes, changesOf, packedChanges } from '../explorer/diff/changes.ts';
-import type { ListRequest } from '../explorer/diff/page.ts';
+import { type ListRequest, listOptions } from '../explorer/diff/page.ts';
 import { filterOf, jobFor, planOf } from '../explorer/diff/request.ts';
 import type { Context } from '../explorer/session.ts';
 import { take, type Vector } from '../formats/vector.ts';
@@ -93,7 +93,8 @@ export async function diffReport(request: DiffReportRequest, context: DiffContex
   const job = await jobFor(request, context);
   // A diff that cannot be made fails here, before any output.
   await job.paired(work);
-  return reportOf([], job.plan.fields, changesOf(job, request, work), request.zone, context);
+  const changes = changesOf(job, request, work, await listOptions(job, request, context));
+  return reportOf([], job.plan.fields, changes, request.zone, context);
 }
 
 /** Lays out a diff that an engine computed as rows of `change`, `row_id`, `before` and `after`. */
@@ -145,8 +146,9 @@ export async function changelogReport(request: DiffReportRequest, context: DiffC
         jobId,
         undone,
       ];
-      for await (const own of changesOf(await commitJob(plan, snapshot, request, work), request, work))
-        yield { ...own, lead: commit };
+      const job = await commitJob(plan, snapshot, request, work);
+      const options = await listOptions(job, { ...request, commit: String(snapshotId) }, context);
+      for await (const own of changesOf(job, request, work, options)) yield { ...own, lead: commit };
     }
   }
   return reportOf(COMMIT_FIELDS, plan.fields, changes(), request.zone, context);

@@ -18,8 +18,8 @@ declare module '../base/problem.ts' {
 const ENGINES = { spark: 'Spark', trino: 'Trino' };
 
 const HEAD = { rule: 'string', severity: 'string', message: 'string' } as const;
-const FLAT = struct({ ...HEAD, evidence: 'string', fix: 'string' }).fields;
-const NESTED = struct({
+export const FLAT = struct({ ...HEAD, evidence: 'string', fix: 'string' }).fields;
+export const NESTED = struct({
   ...HEAD,
   evidence: struct({
     figure: 'double',
@@ -33,6 +33,9 @@ const NESTED = struct({
   }),
   fix: struct({ advice: 'string', spark: listOf('string'), trino: listOf('string') }),
 }).fields;
+
+export const countAtLeast = (least: Severity, findings: { severity: Severity }[]): number =>
+  findings.filter(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least)).length;
 
 export async function healthReport(
   request: HealthRequest & { failOn?: Severity | undefined },
@@ -80,10 +83,8 @@ export async function healthReport(
       else fail(problem);
     }
     const { failOn } = request;
-    const failing = findings.filter(
-      ({ severity }) => failOn && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn),
-    );
-    if (failOn && failing.length > 0) fail({ code: 'health-failed', severity: failOn, findings: failing.length });
+    const failing = failOn ? countAtLeast(failOn, findings) : 0;
+    if (failing > 0) fail({ code: 'health-failed', severity: failOn!, findings: failing });
   }
   return { fields: isNested ? NESTED : FLAT, batches: [findings.map(rowOf)], prose, conclude };
 }

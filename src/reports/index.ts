@@ -9,8 +9,10 @@ import { metaReport } from './meta.ts';
 import { writeParquet } from './parquet.ts';
 import { planReport } from './plan.ts';
 import type { Format, Report, ReportContext } from './report.ts';
+import { reviewReport } from './review.ts';
 import { rowsReport } from './rows.ts';
 import { explainReport, sqlReport } from './sql.ts';
+import { summaryReport } from './summary.ts';
 import { textTable } from './text-table.ts';
 
 /** A command and its view's Export run the same report, so they give the same bytes. */
@@ -21,6 +23,8 @@ const reports = {
   health: healthReport,
   diff: diffReport,
   changelog: changelogReport,
+  summary: summaryReport,
+  review: reviewReport,
   columns: columnsReport,
   commits: commitsReport,
   sql: sqlReport,

@@ -20,3 +20,17 @@ export async function withPython<Answer>(script: string[], job: unknown): Promis
 /** Each query's rows as JSON texts, or Spark's error. */
 export const askSpark = (tables: string[], queries: { sql: string; zone?: string }[]) =>
   withPython<{ rows?: string[]; error?: string }[]>(['fixtures/ask.py'], { tables, queries });
+
+/** Runs statements on tables in a folder, which Spark creates or finds there. Rows come parsed. */
+export async function runOnSpark(folder: string, tables: { create?: string[]; load?: string[] }, statements: string[]) {
+  const answers = await withPython<{ rows?: string[]; error?: string }[]>(['fixtures/run_statements.py'], {
+    folder,
+    ...tables,
+    statements,
+  });
+  return answers.map(({ rows, error }) => ({
+    error,
+    texts: rows ?? [],
+    rows: (rows ?? []).map((row) => JSON.parse(row)),
+  }));
+}

@@ -1,28 +1,45 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseIdentifier } from '../../base/identifier.ts';
+import { isSecretProperty } from '../../base/secrets.ts';
+import { otherTable } from '../../explorer/diff/against.ts';
 import { CHANGE_NAMES } from '../../explorer/diff/changes.ts';
-import { diffOutline } from '../../explorer/diff/outline.ts';
+import { diffOutline, diffStructure } from '../../explorer/diff/outline.ts';
+import { otherSide } from '../../explorer/diff/request.ts';
 import { diffSummary } from '../../explorer/diff/summary.ts';
 import { diffQueries } from '../../explorer/handoff/queries.ts';
 import { diffResultFields } from '../../explorer/handoff/result.ts';
+import type { Context } from '../../explorer/session.ts';
 import type { Kind } from '../../iceberg/diff/side.ts';
+import type { Value } from '../../iceberg/spec/values.ts';
 import { en } from '../../messages/en/index.ts';
-import { engineDiffReport } from '../../reports/diff.ts';
-import { type DiffFileRequest, diffFile } from '../../reports/diff-files.ts';
+import { type DiffReportRequest, engineDiffReport } from '../../reports/diff.ts';
+import { diffFile } from '../../reports/diff-files.ts';
+import { DOCUMENT_FORMATS, type DocumentFormat } from '../../reports/document/blocks.ts';
 import { formatReport } from '../../reports/index.ts';
-import { type TableOptions, withTable } from '../options.ts';
+import { propertiesOf, type TableOptions, withTable } from '../options.ts';
 import { openTable, printAll, printReport, say } from '../output.ts';
 import { printSql, runOnSpark } from '../spark/handoff.ts';
 import { type SparkOptions, withSpark } from '../spark/options.ts';
+import { type ComparingOptions, withComparing } from './comparing.ts';
+import { isDocument, printDocument, withSample } from './documents.ts';
+import { addReview } from './review.ts';
 
-interface Options extends TableOptions<DiffFileRequest['format']>, SparkOptions {
+interface Options extends TableOptions<'parquet' | DocumentFormat>, SparkOptions, ComparingOptions {
   from?: string;
   to?: string;
-  key?: string[];
   wholeRows?: boolean;
   verify?: boolean;
   where?: string;
   kinds?: Kind[];
   column?: string;
+  rows?: string;
+  summary?: boolean;
+  exitCode?: boolean;
+  sample?: number;
+  against?: string;
+  againstCatalog?: string;
+  againstWarehouse?: string;
+  sparkAgainst?: string;
 }
 
 const words = en.diff.cli;
@@ -37,42 +54,107 @@ function parseKinds(list: string): Kind[] {
 
 export function addDiff(program: Command): void {
   for (const report of ['diff', 'changelog'] as const) {
-    const command = program
-      .command(report)
-      .description(words[report])
-      .option('--from <ref>', words.from)
-      .option('--to <ref>', words.to)
-      .option('--key <columns>', words.key, (list) => list.split(','))
+    const command = withComparing(
+      program
+        .command(report)
+        .description(words[report])
+        .option('--from <ref>', words.from)
+        .option('--to <ref>', words.to),
+    )
       .addOption(new Option('--whole-rows', words.wholeRows).conflicts('key'))
       .option('--verify', words.verify)
       .option('--where <predicate>', words.where)
       .option('--kinds <kinds>', words.kinds, parseKinds)
       .option('--column <name>', words.column);
-    if (report === 'diff') withSpark(command, ['kinds', 'column']);
-    withTable(command, report === 'diff' ? ['parquet', 'markdown'] : ['parquet']).action(
+    if (report === 'diff') {
+      command
+        .option('--rows <predicate>', words.rows)
+        .addOption(new Option('--summary', words.summarize).conflicts(['kinds', 'column', 'rows']))
+        .addOption(new Option('--exit-code', words.exitCode).conflicts('sql'))
+        .option('--against <table>', words.against)
+        .option('--against-catalog <url>', words.againstCatalog)
+        .option('--against-warehouse <name>', words.againstWarehouse)
+        .option('--spark-against <name>', words.sparkAgainst);
+      withSpark(withSample(command), ['kinds', 'column', 'rows', 'summary']);
+    }
+    withTable(command, report === 'diff' ? ['parquet', ...DOCUMENT_FORMATS] : ['parquet']).action(
       (table: string, options: Options) => run(report, table, options, command),
     );
   }
+  addReview(program);
 }
 
-async function run(report: DiffFileRequest['report'], table: string, options: Options, command: Command) {
-  const { format, from, to, key, wholeRows, verify, where, kinds, column } = options;
+async function requestOf(table: string, options: Options, command: Command): Promise<[DiffReportRequest, Context]> {
+  const { from, to, key, ignore, tolerance, wholeRows, verify, where, kinds, column, rows } = options;
+  const { against, againstCatalog: catalog, againstWarehouse: warehouse, sparkAgainst } = options;
+  if (against === undefined && (catalog ?? warehouse ?? sparkAgainst) !== undefined) command.error(words.needsAgainst);
+  const isTwoCatalogs = catalog && options.catalog && catalog !== options.catalog;
+  if (isTwoCatalogs && Object.keys(propertiesOf(options)).some(isSecretProperty)) command.error(words.sharedSecrets);
   const { request: named, context } = await openTable(table, options);
-  const request = { ...named, from, to, key, wholeRows, verify, where, kinds, column };
-  if (options.sql || options.spark !== undefined) {
-    if (format === 'parquet' || format === 'markdown') command.error(en.handoff.cli.localFormat(format));
-    const { fields, ...queries } = await diffQueries(request, context);
-    if (options.sql) return printSql(queries, options.sql, request, context);
-    const changes = await runOnSpark(queries, diffResultFields(fields), options, request, context);
-    return printAll(formatReport(engineDiffReport(fields, changes, format, request.zone), format, request.zone));
-  }
-  const { large, cost } = await diffOutline(request, context);
-  if (large) say(`${en.diff.cost.detail(cost)} ${en.handoff.cli.diffAdvice}`);
-  if (format === 'parquet' || format === 'markdown')
-    return printAll(diffFile({ report, request, format }, en, context));
-  await printReport(report, request, context, format);
-  if (report !== 'diff' || format !== 'table') return;
+  const other =
+    against === undefined
+      ? undefined
+      : await otherTable({ ...named, typed: { table: against, catalog, warehouse } }, context);
+  const sides = {
+    from,
+    to,
+    against: other?.address,
+    againstName: sparkAgainst ? parseIdentifier(sparkAgainst) : undefined,
+  };
+  return [{ ...named, ...sides, key, ignore, tolerance, wholeRows, verify, where, kinds, column, rows }, context];
+}
+
+async function run(report: 'diff' | 'changelog', table: string, options: Options, command: Command) {
+  const { format } = options;
+  const [request, context] = await requestOf(table, options, command);
+  const isListed = request.against && !isDocument(format);
+  for (const change of isListed ? (await diffStructure(request, context)).changes : [])
+    say(en.diff.structure.change(change));
+  if (options.sql || options.spark !== undefined) return handOff(request, context, options, command);
+
+  const { large, cost, ignored, tolerance } = await diffOutline(request, context);
+  if (large)
+    say(`${en.diff.cost.detail(cost)} ${request.against ? en.handoff.cli.tablesAdvice : en.handoff.cli.diffAdvice}`);
+  if (isDocument(format)) await printDocument({ report: 'diff', request }, format, options.sample, context);
+  else if (options.summary) await printReport('summary', request, context, format);
+  else if (format === 'parquet') await printAll(diffFile({ report, request, format }, en, context));
+  else await printReport(report, request, context, format);
+
+  const isLenient = ignored.length > 0 || tolerance !== undefined;
+  if (report !== 'diff' || !(format === 'table' || isListed || isLenient || options.exitCode)) return;
   const summary = await diffSummary(request, context);
-  say(words.summary(summary));
-  say(en.diff.pairing.why(summary.pairing));
+  if (format === 'table') say(words.summary(summary));
+  if (isLenient) say(en.diff.happened.aside(summary.counts.aside, summary));
+  if (format === 'table' || isListed) say(en.diff.pairing.why(summary.pairing));
+  if (isListed && summary.filesSkipped > 0) say(en.diff.against.shared(summary.filesSkipped));
+  if (options.exitCode && summary.changed !== 0) process.exitCode = 1;
+}
+
+async function handOff(request: DiffReportRequest, context: Context, options: Options, command: Command) {
+  const { format } = options;
+  if (format === 'parquet' || isDocument(format)) command.error(en.handoff.cli.localFormat(format));
+  const { fields, ...queries } = await diffQueries({ ...request, countsAside: !options.sql }, context);
+  const outline = await diffOutline(request, context);
+  if (request.against) say(en.diff.pairing.why(outline.pairing));
+  if (options.sql) return printSql(queries, options.sql, request, context);
+  const result = await runOnSpark(
+    queries,
+    diffResultFields(fields),
+    options,
+    request,
+    context,
+    request.against && otherSide(request),
+  );
+  const counts = { changed: 0, aside: 0 };
+  async function* changes(): AsyncGenerator<Value[][]> {
+    for await (const rows of result) {
+      const changed = rows.filter(([change]) => change !== CHANGE_NAMES.aside);
+      counts.changed += changed.length;
+      counts.aside += rows.length - changed.length;
+      yield changed;
+    }
+  }
+  await printAll(formatReport(engineDiffReport(fields, changes(), format, request.zone), format, request.zone));
+  if (outline.ignored.length > 0 || outline.tolerance !== undefined) say(en.diff.happened.aside(counts.aside, outline));
+  if (options.exitCode && counts.changed > 0) process.exitCode = 1;
 }

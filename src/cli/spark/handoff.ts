@@ -70,10 +70,13 @@ export async function runOnSpark(
   options: SparkOptions,
   request: TableRequest,
   context: Context,
+  other?: TableRequest,
 ): Promise<AsyncIterable<Value[][]>> {
   const sql = queryFor(queries, 'spark');
-  await noteGuessedName(request, context);
-  return runQuery({ sql, fields, tables: [await openedTable(request, context)] }, options, request.zone, context);
+  const sides = other ? [request, other] : [request];
+  for (const side of sides) await noteGuessedName(side, context);
+  const tables = await Promise.all(sides.map((side) => openedTable(side, context)));
+  return runQuery({ sql, fields, tables }, options, request.zone, context);
 }
 
 export async function runQuery(

@@ -1,15 +1,14 @@
 /** A diff's rows in bulk, for its exports and for SQL. */
-import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import { fixedVector, take, type Vector } from '../../formats/vector.ts';
 import { readChanges } from '../../iceberg/diff/compare.ts';
 import type { Diff } from '../../iceberg/diff/diff.ts';
 import type { DiffJob } from '../../iceberg/diff/job.ts';
+import type { ListOptions } from '../../iceberg/diff/select.ts';
 import { CHANGE_KINDS, KINDS, type Kind } from '../../iceberg/diff/side.ts';
 import type { PairBatch } from '../../iceberg/diff/values.ts';
 import { pack } from '../../iceberg/read/packing.ts';
-import type { ListRequest } from './page.ts';
-import { filterOf } from './request.ts';
+import { type ChangesRequest, filterOf } from './request.ts';
 import { warningsOf } from './warnings.ts';
 
 declare module '../../base/problem.ts' {
@@ -24,6 +23,7 @@ export const CHANGE_NAMES: Partial<Record<Kind, string>> = {
   deleted: 'delete',
   touched: 'touch',
   moved: 'move',
+  aside: 'aside',
 };
 
 export interface Changes {
@@ -31,14 +31,16 @@ export interface Changes {
   batch: PairBatch;
 }
 
-export async function* changesOf(job: DiffJob, request: ListRequest, work: Work): AsyncGenerator<Changes> {
-  const { kinds = CHANGE_KINDS, column: name, zone } = request;
-  const column = name === undefined ? undefined : job.plan.fields.findIndex((field) => field.name === name);
-  if (column === -1) fail({ code: 'diff-column-unknown', column: name! });
+export async function* changesOf(
+  job: DiffJob,
+  request: ChangesRequest,
+  work: Work,
+  options: ListOptions = { kinds: CHANGE_KINDS },
+): AsyncGenerator<Changes> {
+  const { zone } = request;
   const diff = await job.paired(work);
   for (const warning of await warningsOf(diff, zone, work)) work.notice(warning);
-  for await (const batch of readChanges(diff, { kinds, column }, filterOf(diff.plan, request, work), work))
-    yield { diff, batch };
+  for await (const batch of readChanges(diff, options, filterOf(diff.plan, request, work), work)) yield { diff, batch };
 }
 
 /** As the columns `change`, `row_id`, `before` and `after`. */

@@ -8,7 +8,7 @@ import type { Context } from '../session.ts';
 import { type SnapshotInfo, snapshotInfo } from '../table/snapshots.ts';
 import { type DiffRequest, planOf } from './request.ts';
 
-export interface PairingInfo extends Omit<Pairing, 'key'> {
+export interface PairingInfo extends Pick<Pairing, 'by' | 'reason'> {
   key: string[];
 }
 
@@ -28,19 +28,24 @@ export interface DiffOutline {
   large: boolean;
   keyColumns: string[];
   suggestions: KeySuggestion[];
+  ignored: string[];
+  tolerance: string | undefined;
 }
 
 export function outlineOf(plan: DiffPlan): DiffOutline {
   const { from, to } = plan.range;
   const cost = costOf(plan);
+  const schema = { ...to.schema, fields: plan.fields };
   return {
     from: from.snapshot && snapshotInfo(from.snapshot),
     to: to.snapshot && snapshotInfo(to.snapshot),
     pairing: pairingInfo(plan.pairing),
     cost,
     large: isLarge(cost),
-    keyColumns: keyCandidates(to.schema).map(({ name }) => name),
-    suggestions: suggestKeys(to.schema, plan.files.changed),
+    keyColumns: keyCandidates(schema).map(({ name }) => name),
+    suggestions: suggestKeys(schema, plan.files.changed),
+    ignored: plan.leniency.ignored.map(({ name }) => name),
+    tolerance: plan.leniency.tolerance,
   };
 }
 
@@ -49,6 +54,6 @@ export async function diffOutline(request: DiffRequest, context: Context): Promi
 }
 
 export async function diffStructure(request: DiffRequest, context: Context): Promise<StructureChanges> {
-  const { table, range } = await planOf(request, context);
-  return structureChanges(table, range);
+  const { table, range, differences } = await planOf(request, context);
+  return differences ? { changes: differences, inferred: false } : structureChanges(table, range);
 }

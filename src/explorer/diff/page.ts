@@ -1,13 +1,14 @@
 import { type Count, countOf } from '../../base/count.ts';
 import type { Work } from '../../base/work.ts';
 import type { Diff } from '../../iceberg/diff/diff.ts';
-import { listEntries } from '../../iceberg/diff/select.ts';
-import { CHANGE_KINDS, type Kind } from '../../iceberg/diff/side.ts';
+import { type ListOptions, listEntries } from '../../iceberg/diff/select.ts';
+import { CHANGE_KINDS, type Kind, type Side } from '../../iceberg/diff/side.ts';
 import { ValueReader } from '../../iceberg/diff/values.ts';
 import { type Cell, type ColumnInfo, columnInfo, toCell } from '../cell.ts';
 import type { Context } from '../session.ts';
 import { type CellChange, cellChange } from './cell-change.ts';
 import { type ChangesRequest, derived, matchesFor } from './request.ts';
+import { entriesAmong, needsValues } from './what-happened.ts';
 
 /** A stored row, as live in one snapshot. */
 export interface RowAddress {
@@ -21,7 +22,8 @@ export interface ChangeRow {
   rowId: string | undefined;
   /** The commit that wrote this version, or that deleted the row where only one can have. */
   sequenceNumber: number | undefined;
-  address: RowAddress;
+  /** Between two tables it is the row's in the old one, and an insert has none. */
+  address: RowAddress | undefined;
   /** The new values, or a deleted row's last. */
   cells: Cell[];
   /** By column, for those that changed. */
@@ -33,6 +35,8 @@ export interface ListRequest extends ChangesRequest {
   kinds?: Kind[] | undefined;
   /** Keeps only the updates that change the column of this name. */
   column?: string | undefined;
+  /** Keeps only the rows of one sentence of the summary. Unlike `where`, it leaves the counts and the summary whole. */
+  rows?: string | undefined;
 }
 
 export interface DiffPage {
@@ -42,6 +46,19 @@ export interface DiffPage {
   rows: ChangeRow[];
 }
 
+export async function listOptions(
+  diff: Pick<Diff, 'plan'>,
+  request: ListRequest,
+  context: Context,
+): Promise<ListOptions> {
+  const { kinds = CHANGE_KINDS, column } = request;
+  if (needsValues(diff, request)) return { kinds, among: await entriesAmong(request, context) };
+  return {
+    kinds,
+    column: column === undefined ? undefined : diff.plan.fields.findIndex(({ name }) => name === column),
+  };
+}
+
 export async function diffPage(
   request: ListRequest & { offset: number; limit: number },
   context: Context,
@@ -49,18 +66,26 @@ export async function diffPage(
   const { kinds = CHANGE_KINDS, offset, limit, where, zone } = request;
   const [diff, matches] = await matchesFor(request, context);
   const { fields, lineage } = diff.plan;
-  const column = request.column === undefined ? undefined : fields.findIndex(({ name }) => name === request.column);
-  const entries = await derived(diff, ['list', where, zone, kinds, column], context.work, async () =>
-    listEntries(diff, matches, { kinds, column }),
+  const options = await listOptions(diff, request, context);
+  const entries = await derived(
+    diff,
+    ['list', where, zone, kinds, request.column, request.rows],
+    context.work,
+    async () => listEntries(diff, matches, options),
   );
   const rows = await changeRows(diff, entries.subarray(offset, offset + limit), zone, context.work);
   return { columns: fields.map(columnInfo), lineage, total: countOf(entries.length, diff.partial), rows };
 }
 
 export async function changeRows(diff: Diff, entries: Uint32Array, zone: string, work: Work): Promise<ChangeRow[]> {
-  const { fields, range, route } = diff.plan;
+  const { fields, range, route, differences } = diff.plan;
   const isOneCommit = route.applied.length === 1 && route.undone.length === 0 && !route.broken;
   const deletedIn = isOneCommit ? range.to.snapshot?.sequenceNumber : undefined;
+  const addressOf = (side: Side, ordinal: number): RowAddress => ({
+    snapshotId: String((side === diff.after ? range.to : range.from).snapshot!.snapshotId),
+    path: side.segmentOf(ordinal).task.file.path,
+    position: side.position(ordinal),
+  });
   const rows: ChangeRow[] = [];
   for await (const pairs of new ValueReader(diff, work).pairs(entries)) {
     for (const { entry, before, after } of pairs) {
@@ -70,11 +95,7 @@ export async function changeRows(diff: Diff, entries: Uint32Array, zone: string,
         kind: diff.kindOf(entry),
         rowId: diff.rowId(entry)?.toString(),
         sequenceNumber: after ? side.sequence(ordinal) : deletedIn,
-        address: {
-          snapshotId: String((after ? range.to : range.from).snapshot!.snapshotId),
-          path: side.segmentOf(ordinal).task.file.path,
-          position: side.position(ordinal),
-        },
+        address: differences ? before && addressOf(diff.before, diff.beforeOf(entry)) : addressOf(side, ordinal),
         cells: (after ?? before)!.map((value, i) => toCell(fields[i]!.type, value, zone)),
         changes: Object.fromEntries(changes),
       });

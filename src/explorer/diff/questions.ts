@@ -1,3 +1,6 @@
+import { reviewOutline } from '../review/outline.ts';
+import { review } from '../review/review.ts';
+import { otherTable, tablesBeside } from './against.ts';
 import { commitCounts, diffCommits } from './commits.ts';
 import { diffMethods } from './methods.ts';
 import { diffOutline, diffStructure } from './outline.ts';
@@ -6,11 +9,15 @@ import { rowDetail, rowEvents } from './row.ts';
 import { bisectRows, lineageAudit, rowCopies } from './search.ts';
 import { rollbackCommands } from './sql.ts';
 import { diffSummary } from './summary.ts';
+import { whatHappened } from './what-happened.ts';
 
 export const diffQuestions = {
   diffOutline,
   diffStructure,
   diffSummary,
+  whatHappened,
+  otherTable,
+  tablesBeside,
   diffPage,
   diffCommits,
   commitCounts,
@@ -21,4 +28,6 @@ export const diffQuestions = {
   rowCopies,
   lineageAudit,
   rollbackCommands,
+  reviewOutline,
+  review,
 };

@@ -1,25 +1,35 @@
 import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
+import type { TableAddress } from '../../catalog/opened.ts';
 import type { Diff, DiffPlan } from '../../iceberg/diff/diff.ts';
 import { DiffJob } from '../../iceberg/diff/job.ts';
 import { costOf, type DiffOptions, planDiff } from '../../iceberg/diff/plan.ts';
-import { commitRange, comparedFields, type Range, resolveRange } from '../../iceberg/diff/range.ts';
+import { commitRange, comparedFields, isEmptyRef, type Range, resolveRange } from '../../iceberg/diff/range.ts';
 import { type Matches, matchEntries } from '../../iceberg/diff/select.ts';
 import { KINDS } from '../../iceberg/diff/side.ts';
+import { planTwoTables } from '../../iceberg/diff/two-tables.ts';
 import { withVersions } from '../../iceberg/diff/versions.ts';
 import type { Snapshot, TableMetadata } from '../../iceberg/spec/metadata.ts';
 import type { Filter } from '../../iceberg/sql/filter.ts';
+import { resolveRef } from '../../iceberg/table/refs.ts';
+import type { Table } from '../../iceberg/table/table.ts';
 import { Memo } from '../memo.ts';
 import { askedFilter } from '../predicate.ts';
-import { type Context, type TableRequest, tableMemo, tableOf } from '../session.ts';
+import { type Context, openedTable, type TableRequest, tableMemo, tableOf } from '../session.ts';
 
 export interface DiffRequest extends TableRequest, DiffOptions {
   from?: string | undefined;
   to?: string | undefined;
+  /** Another table as the new side. `to` is then a REF of that one, and both sides are current by default. */
+  against?: TableAddress | undefined;
+  /** The name that engines know that table by, where the user gave it. */
+  againstName?: string[] | undefined;
   /** A snapshot id: asks about that one commit, in the columns of the range. */
   commit?: string | undefined;
   /** Reads `to` in today's columns, as the table would be read after a rollback to it. */
   currentSchema?: boolean | undefined;
+  /** Reads `to` in the columns of this REF. */
+  columnsOf?: string | undefined;
 }
 
 export interface ChangesRequest extends DiffRequest {
@@ -39,9 +49,26 @@ export function snapshotById(metadata: TableMetadata, id: string): Snapshot {
 function rangeOf(metadata: TableMetadata, request: DiffRequest): Range {
   const range = resolveRange(metadata, request, request.zone);
   if (request.currentSchema) return { ...range, to: { ...range.to, schema: metadata.currentSchema } };
+  if (request.columnsOf)
+    return { ...range, to: { ...range.to, schema: resolveRef(metadata, request.columnsOf, request.zone).schema } };
   if (request.commit === undefined) return range;
   const schema = { ...range.to.schema, fields: comparedFields(range) };
   return commitRange(metadata, { snapshot: snapshotById(metadata, request.commit), schema });
+}
+
+/** Between two tables, the start of a request about the new side's. */
+export const otherSide = ({ against, againstName, zone }: DiffRequest): TableRequest => ({
+  address: against!,
+  engineName: againstName,
+  zone,
+});
+
+function statesOf(tables: [Table, Table], request: DiffRequest): Range {
+  const stateOf = ({ metadata }: Table, ref: string | undefined) =>
+    isEmptyRef(metadata, ref)
+      ? { snapshot: undefined, schema: metadata.currentSchema }
+      : resolveRef(metadata, ref, request.zone);
+  return { from: stateOf(tables[0], request.from), to: stateOf(tables[1], request.to) };
 }
 
 const plans = tableMemo<DiffPlan>(16);
@@ -51,7 +78,8 @@ const LARGE_BYTES = 32 * 2 ** 20;
 
 async function planned(request: DiffRequest, context: Context) {
   const table = await tableOf(request, context);
-  const range = rangeOf(table.metadata, request);
+  const other = request.against && (await openedTable(otherSide(request), context));
+  const range = other ? statesOf([table, other.table], request) : rangeOf(table.metadata, request);
   const sides = [range.from, range.to].flatMap(({ snapshot, schema }) => [snapshot?.snapshotId, schema.schemaId]);
   const key = [
     ...sides,
@@ -59,8 +87,11 @@ async function planned(request: DiffRequest, context: Context) {
     JSON.stringify(request.key ?? []),
     !request.wholeRows,
     !request.verify,
+    JSON.stringify([request.ignore ?? [], request.tolerance, other?.pinned]),
   ];
-  const plan = await plans(table, key, context.work, (work) => planDiff(table, range, request, work));
+  const plan = await plans(table, key, context.work, (work) =>
+    other ? planTwoTables([table, other.table], range, request, work) : planDiff(table, range, request, work),
+  );
   return { plan, key };
 }
 
@@ -72,14 +103,14 @@ const results = new WeakMap<object, Memo<unknown>>();
 
 /** Keeps the last few things worked out from `owner`, and no longer than it is kept itself. */
 export function derived<V>(owner: object, key: unknown[], work: Work, compute: (work: Work) => Promise<V>): Promise<V> {
-  if (!results.has(owner)) results.set(owner, new Memo(4));
+  if (!results.has(owner)) results.set(owner, new Memo(8));
   return results.get(owner)!.get(JSON.stringify(key), work, compute) as Promise<V>;
 }
 
 export async function jobFor(request: DiffRequest, context: Context): Promise<DiffJob> {
   const { plan, key } = await planned(request, context);
   const kept = costOf(plan).memoryBytes > LARGE_BYTES ? jobs.large : jobs.small;
-  return kept(plan.table, key, context.work, async () => new DiffJob(plan));
+  return kept(plan.sources.before.table, key, context.work, async () => new DiffJob(plan));
 }
 
 export async function diffFor(request: ChangesRequest, context: Context): Promise<Diff> {

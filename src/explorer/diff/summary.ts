@@ -43,13 +43,14 @@ export async function diffSummary(request: ChangesRequest, context: Context): Pr
   const { counts, flows, columns } = await tally(diff, matches, context.work);
   const partitions = partitionsOf(flows);
   const marked = (found: number) => countOf(found, diff.partial);
-  const allMarked = ({ inserted, updated, deleted, touched, moved, undecided }: Counts): RowCounts => ({
+  const allMarked = ({ inserted, updated, deleted, touched, moved, undecided, aside }: Counts): RowCounts => ({
     inserted: marked(inserted),
     updated: marked(updated),
     deleted: marked(deleted),
     touched: marked(touched),
     moved: marked(moved),
     undecided,
+    aside: marked(aside),
   });
   return {
     ...outlineOf(plan),

@@ -1,14 +1,10 @@
 import { fail, type Problem, ProblemError } from '../../base/problem.ts';
-import {
-  hidesDroppedField,
-  type NamedTable,
-  sparkDiff,
-  sparkRows,
-  trinoRows,
-} from '../../iceberg/inspect/engine-queries.ts';
+import { tableSql } from '../../base/sql-table.ts';
+import { type NamedTable, sparkRows, trinoRows } from '../../iceberg/inspect/engine-queries.ts';
+import { hidesDroppedField, sparkDiff } from '../../iceberg/inspect/spark-diff.ts';
 import { type Field, LINEAGE_FIELDS } from '../../iceberg/spec/types.ts';
 import type { ListRequest } from '../diff/page.ts';
-import { filterOf, planOf } from '../diff/request.ts';
+import { filterOf, otherSide, planOf } from '../diff/request.ts';
 import { askedFilter } from '../predicate.ts';
 import type { RowsRequest } from '../rows/scan.ts';
 import { shapeOf } from '../rows/shape.ts';
@@ -17,6 +13,7 @@ import { type Context, sqlNameOf, stateOf, type TableRequest, tableOf } from '..
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'sql-dropped-field': object;
+    'sql-same-name': { name: string };
   }
 }
 
@@ -25,7 +22,8 @@ export interface RowsSqlRequest extends RowsRequest {
   limit?: number | undefined;
 }
 
-export type DiffSqlRequest = ListRequest;
+/** With `countsAside`, the result has an empty row for each pair that is set aside. */
+export type DiffSqlRequest = ListRequest & { countsAside?: boolean };
 
 /** SQL that means the same, or why there is none. */
 export type Query = { sql: string } | { refusal: Problem };
@@ -72,8 +70,18 @@ export async function diffQueries(
   if (hidesDroppedField(plan)) fail({ code: 'sql-dropped-field' });
   const { fields } = plan;
   const filter = filterOf(plan, request, context.work);
-  const table = await namedTable(request, context);
-  return { spark: offered(() => sparkDiff(table, plan, filter)), trino: { refusal: { code: 'sql-no-trino' } }, fields };
+  const before = await namedTable(request, context);
+  const after = request.against ? await namedTable(otherSide(request), context) : before;
+  // Two warehouses may each have a table of this name, and Spark would then compare one with itself.
+  const name = tableSql('spark', before.name);
+  const isAmbiguous =
+    plan.sources.before.table.metadataLocation !== plan.table.metadataLocation &&
+    name === tableSql('spark', after.name);
+  const write = () =>
+    isAmbiguous
+      ? fail({ code: 'sql-same-name', name })
+      : sparkDiff({ before, after }, plan, filter, request.countsAside);
+  return { spark: offered(write), trino: { refusal: { code: 'sql-no-trino' } }, fields };
 }
 
 export type SqlRequest = ({ command: 'rows' } & RowsSqlRequest) | ({ command: 'diff' } & DiffSqlRequest);

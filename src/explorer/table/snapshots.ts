@@ -1,4 +1,5 @@
 import { type Writer, writerOf } from '../../iceberg/history/changelog.ts';
+import { stagedCommits, wapIdOf } from '../../iceberg/history/publishing.ts';
 import { volumeOf } from '../../iceberg/profile/commits.ts';
 import { ancestorsOf, type Snapshot, type TableMetadata } from '../../iceberg/spec/metadata.ts';
 
@@ -41,9 +42,12 @@ export interface History {
   lanes: Lane[];
   /** `main`, then other branches, then tags. */
   refs: RefInfo[];
+  /** What could be reviewed: branches with commits that main lacks, and staged commits. `name` is for `review=`. */
+  pending: { name: string; snapshotId: string; isStaged: boolean }[];
 }
 
 const BRANCH_LANES = 3;
+const STAGED_SHOWN = 20;
 
 export function historyOf(metadata: TableMetadata): History {
   const rank = ({ name, type }: RefInfo) => (name === 'main' ? 0 : type === 'branch' ? 1 : 2);
@@ -81,5 +85,17 @@ export function historyOf(metadata: TableMetadata): History {
     const volume = snapshot.operation === 'replace' ? undefined : volumeOf(snapshot);
     return { ...snapshotInfo(snapshot), ...writerOf(snapshot), lane, rolledBack, volume };
   });
-  return { snapshots, lanes, refs };
+  const onMain = new Set(mainline.map(({ snapshotId }) => String(snapshotId)));
+  const branches = refs.filter(({ type, snapshotId }) => type === 'branch' && !onMain.has(snapshotId));
+  const staged = stagedCommits(metadata).filter((snapshot) => !laneOf.get(snapshot));
+  const isUnique = (id: string) =>
+    !metadata.refs.has(id) && ordered.filter((snapshot) => wapIdOf(snapshot) === id).length === 1;
+  const pending = [
+    ...branches.map(({ name, snapshotId }) => ({ name, snapshotId, isStaged: false })),
+    ...staged.slice(-STAGED_SHOWN).map((snapshot) => {
+      const [id, snapshotId] = [wapIdOf(snapshot)!, String(snapshot.snapshotId)];
+      return { name: isUnique(id) ? id : snapshotId, snapshotId, isStaged: true };
+    }),
+  ];
+  return { snapshots, lanes, refs, pending };
 }

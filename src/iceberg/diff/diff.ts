@@ -3,13 +3,23 @@ import type { Snapshot } from '../spec/metadata.ts';
 import type { Field } from '../spec/types.ts';
 import type { Table } from '../table/table.ts';
 import type { FileChanges } from './files.ts';
+import type { Leniency } from './leniency.ts';
 import type { Pairing } from './pairing.ts';
 import type { Range, Route } from './range.ts';
 import { KIND, KINDS, type Kind, type Side } from './side.ts';
+import type { Source } from './source.ts';
+import type { StructureChange } from './structure.ts';
+import type { PairBatch } from './values.ts';
+import type { Version } from './versions.ts';
 
 /** What manifests alone say of a diff. */
 export interface DiffPlan {
+  /** The table of `to`. */
   table: Table;
+  sources: Record<Version, Source>;
+  /** Present only between two tables: how their schemas differ. */
+  differences?: StructureChange[];
+  leniency: Leniency;
   range: Range;
   route: Route;
   /** The columns that are compared. */
@@ -47,6 +57,8 @@ export class Diff {
   /** Whether it was stopped, so that some rows are undecided or were never seen. */
   partial = false;
   filesRead = 0;
+  /** The values of the pairs that were compared, while they are few, so that a summary need not read them again. */
+  held: PairBatch[] = [];
 
   constructor(plan: DiffPlan, before: Side, after: Side) {
     this.plan = plan;
@@ -85,8 +97,12 @@ export class Diff {
   }
 
   changedColumns(entry: number): number[] {
+    return this.patterns[this.patternIndex(entry)]!;
+  }
+
+  patternIndex(entry: number): number {
     const index = countBelow(this.compared, entry);
-    return this.compared[index] === entry ? this.patterns[this.comparedPatterns[index]!]! : [];
+    return this.compared[index] === entry ? this.comparedPatterns[index]! : 0;
   }
 
   /** The index in `patterns` of a set of changed columns, which is added if it is new. */

@@ -1,17 +1,19 @@
 import { fail, isAbort } from '../../base/problem.ts';
 import { readAhead, type Work } from '../../base/work.ts';
-import { RowReader } from '../read/reader.ts';
 import type { Snapshot } from '../spec/metadata.ts';
 import type { Table } from '../table/table.ts';
 import { compareRows } from './compare.ts';
 import { Diff, type DiffPlan } from './diff.ts';
+import { duplicatesOf } from './duplicates.ts';
 import { type FileChange, ignoringSequence } from './files.ts';
 import { matchRows } from './match.ts';
 import { assignedBy, defaultPairing } from './pairing.ts';
 import { costOf, type DiffOptions, planDiff } from './plan.ts';
+import { MOST_REPEATED } from './propose-key.ts';
 import type { Range } from './range.ts';
 import { type ScannedFile, Scanner } from './scan.ts';
 import { KIND, Side } from './side.ts';
+import { proposedPairing } from './two-tables.ts';
 import { newKey, ValueKernel } from './value-kernel.ts';
 
 declare module '../../base/problem.ts' {
@@ -77,6 +79,7 @@ export class DiffJob {
       const diff = await this.#match(work);
       const renumberedBy = this.plan.pairing.by === 'row-id' ? renumberingCommit(diff) : undefined;
       if (renumberedBy) this.#distrustIds(renumberedBy);
+      else if (isDisproved(diff)) this.plan = { ...this.plan, pairing: proposedPairing(this.plan.pairing.others!) };
       else this.#matched = diff;
       this.#scanned = new Map();
     }
@@ -87,12 +90,7 @@ export class DiffJob {
     const { rows, memoryBytes } = costOf(this.plan);
     if (memoryBytes > MEMORY_LIMIT) fail({ code: 'diff-too-large', rows, memoryBytes, limitBytes: MEMORY_LIMIT });
     const { changed } = this.plan.files;
-    const scanner = new Scanner(
-      this.plan,
-      new RowReader(this.plan.table, work),
-      await ValueKernel.create(this.#key),
-      work,
-    );
+    const scanner = new Scanner(this.plan, await ValueKernel.create(this.#key), work);
     const scanned = this.#scanned;
     const failures: unknown[] = [];
     const scanOne = async (change: FileChange) => {
@@ -126,6 +124,15 @@ export class DiffJob {
     const pairing = defaultPairing({ ...range.to.schema, fields }, 'renumbered');
     this.plan = { ...this.plan, pairing, files: ignoringSequence(files), renumberedBy };
   }
+}
+
+/** Whether a proposed key repeats too often on both sides to be one. */
+function isDisproved(diff: Diff): boolean {
+  const repeats = diff.plan.pairing.reason === 'proposed' ? duplicatesOf(diff) : [];
+  return (
+    repeats.length === 2 &&
+    repeats.every(({ side, rows, identities }) => rows - identities > MOST_REPEATED * diff[side].count)
+  );
 }
 
 /** A `replace` commit adds no row. So if it gave out the id of a row that seems new, the row had another before. */

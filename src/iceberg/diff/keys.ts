@@ -15,15 +15,23 @@ export function keyCandidates(schema: Schema): FieldPath[] {
   return [...fieldsById(schema).values()].filter(({ repeated }) => !repeated);
 }
 
-/** Finds key columns by id or name; where no name is exact, one that differs only in case will do. */
+/** Where no name is exact, one that differs only in case, width or surrounding space will do. */
+export function columnNamed<Path extends FieldPath>(candidates: Path[], typed: string): Path | undefined {
+  const folded = (name: string) => name.normalize('NFKC').trim().toLowerCase();
+  const loose = candidates.filter(({ name }) => folded(name) === folded(typed));
+  return candidates.find(({ name }) => name === typed) ?? (loose.length === 1 ? loose[0] : undefined);
+}
+
+/** Finds key columns by id or name. */
 export function resolveKey(schema: Schema, names: (string | number)[]): FieldPath[] {
   const candidates = keyCandidates(schema);
   const found = names.flatMap((key) => {
     // Ids carry a key to other schemas, which may not have all of it.
     if (typeof key === 'number') return candidates.filter(({ field }) => field.id === key);
-    const loose = candidates.filter(({ name }) => name.toLowerCase() === key.trim().toLowerCase());
-    const match = candidates.find(({ name }) => name === key) ?? (loose.length === 1 ? loose[0] : undefined);
-    return match ?? fail({ code: 'diff-key-unknown', key, known: candidates.slice(0, 20).map(({ name }) => name) });
+    return (
+      columnNamed(candidates, key) ??
+      fail({ code: 'diff-key-unknown', key, known: candidates.slice(0, 20).map(({ name }) => name) })
+    );
   });
   return found.length === names.length ? [...new Set(found)] : [];
 }
@@ -46,6 +54,12 @@ export interface KeySuggestion {
 
 const KEY_NAME = /^(id|key|pk|uuid|guid)$|[_.](id|key|uuid|no|number|code)$|番号$|コード$/i;
 
+export const isNamedLikeKey = ({ name }: FieldPath): boolean => KEY_NAME.test(name) || /[a-z]I[dD]$/.test(name);
+
+/** The top-level fields that hold a key. */
+export const holdersOf = (key: FieldPath[], fields: Field[]): Field[] =>
+  fields.filter(({ id }) => key.some(({ path }) => path[0]!.id === id));
+
 /** Likely keys, the likeliest first. */
 export function suggestKeys(schema: Schema, changed: FileChange[]): KeySuggestion[] {
   const candidates = keyCandidates(schema).filter(({ field }) => isOrdered(field.type));
@@ -57,7 +71,7 @@ export function suggestKeys(schema: Schema, changed: FileChange[]): KeySuggestio
   };
   suggest(schema.identifierFieldIds, 'identifier-fields');
   for (const { equalityIds } of deleteFilesOf(changed)) if (equalityIds) suggest(equalityIds, 'equality-deletes');
-  const named = candidates.filter(({ name }) => KEY_NAME.test(name) || /[a-z]I[dD]$/.test(name));
+  const named = candidates.filter(isNamedLikeKey);
   named.sort((a, b) => Number(b.field.required) - Number(a.field.required));
   for (const { field } of named.slice(0, 3)) suggest([field.id], 'name');
   return [...suggestions.values()];

@@ -1,9 +1,10 @@
 import type { Work } from '../../base/work.ts';
-import { fixedVector } from '../../formats/vector.ts';
-import { RESERVED } from '../spec/types.ts';
+import { type Field, RESERVED } from '../spec/types.ts';
 import { joinDenseIds } from './dense-join.ts';
 import { type Diff, NO_ROW } from './diff.ts';
 import { type JoinSide, join, type KeyRun } from './join.ts';
+import { holdersOf } from './keys.ts';
+import { countedFields } from './leniency.ts';
 import { indexesWhere, KIND, type Segment, type Side } from './side.ts';
 import { ValueKernel } from './value-kernel.ts';
 import { ValueReader } from './values.ts';
@@ -23,40 +24,74 @@ export async function matchRows(diff: Diff, read: Coverage, work: Work): Promise
   };
   const pairEqual = pairAs((old, current) => diff.equalKind(old, current));
 
-  if (diff.plan.pairing.by === 'rows') {
-    const printed = (side: Side) =>
-      side.segments.flatMap((s) => (s.prints ? [run(s, { width: 16, words: s.prints })] : []));
+  const { pairing, fields, leniency } = diff.plan;
+  const isResolvable = !diff.partial && before.count > 0 && after.count > 0;
+  const withId = (some: Field[]) => (pairing.by === 'row-id' ? [RESERVED.rowId, ...some] : some);
+  /** Pairs the rows that are left and differ in ignored columns alone. Comparing them then sets them aside. */
+  const pairIgnoring = async () => {
+    if (!isResolvable || leniency.ignored.length === 0) return;
+    const kernel = await ValueKernel.create();
+    const counted = withId([...countedFields(fields, leniency), ...holdersOf(pairing.key, fields)]);
+    const left = (side: Side) =>
+      readPrints(
+        diff,
+        side,
+        indexesWhere(side.count, (i) => side.kinds[i] === KIND.open),
+        counted,
+        kernel,
+        work,
+      );
+    await join([await left(before), await left(after)], { onPair: pairAs(() => KIND.undecided) }, work);
+  };
+  const printed = (side: Side) =>
+    side.segments.flatMap((s) => (s.prints ? [run(s, { width: 16, words: s.prints })] : []));
+
+  if (pairing.by === 'rows') {
     await join(sides(printed), { onPair: pairEqual }, work);
+    await pairIgnoring();
   } else {
     const identities = sides((side) => side.segments.map((s) => run(s, (s.keys ?? s.ids)!)));
     const onPair = pairAs(
-      diff.plan.pairing.by === 'row-id'
+      pairing.by === 'row-id'
         ? (old, current) => (isUntouched(diff, old, current) ? KIND.moved : KIND.undecided)
         : (old, current) => (printsEqual(diff, old, current) ? diff.equalKind(old, current) : KIND.undecided),
     );
-    const onPairs = (first: number, olds: Int32Array) => pairByIds(diff, first, olds);
+    const onPairs = (first: number, olds: Int32Array) => {
+      if (pairing.by === 'row-id') return pairByIds(diff, first, olds);
+      for (let i = 0; i < olds.length; i++) if (olds[i] !== NO_ROW) onPair(olds[i]!, first + i);
+    };
     if (!(await joinDenseIds(identities, onPairs, work)))
       await join(identities, { onPair, onAmbiguous: (side, ordinal) => diff.duplicates[side].push(ordinal) }, work);
-    const isResolvable = !diff.partial && before.count > 0 && after.count > 0;
     if (isResolvable && diff.duplicates.some((rows) => rows.length > 0)) {
       // Among rows that share an identity, equal ones pair first. What is left pairs only one to one.
       const kernel = await ValueKernel.create();
-      const old = await duplicatePrints(diff, before, diff.duplicates[0], kernel, work);
-      const current = await duplicatePrints(diff, after, diff.duplicates[1], kernel, work);
-      await join([old, current], { onPair: pairEqual }, work);
+      const repeated = async (side: Side, ordinals: number[]): Promise<JoinSide> =>
+        pairing.by === 'row-id'
+          ? readPrints(diff, side, Uint32Array.from(ordinals).sort(), withId(fields), kernel, work)
+          : { skip: allBut(side, ordinals), runs: printed(side) };
+      await join(
+        [await repeated(before, diff.duplicates[0]), await repeated(after, diff.duplicates[1])],
+        { onPair: pairEqual },
+        work,
+      );
+      await pairIgnoring();
       await join(identities, { onPair, onAmbiguous: () => undefined }, work);
     } else if (diff.partial) {
       for (const ordinal of diff.duplicates[0]) before.kinds[ordinal] = KIND.undecided;
       for (const ordinal of diff.duplicates[1]) after.kinds[ordinal] = KIND.undecided;
+    } else if (after.segments.some(({ nullKeys }) => nullKeys > 0)) {
+      await pairIgnoring();
     }
   }
 
+  // A stopped diff reads no more, so it cannot tell which of the rows that are left differ only in ignored columns.
+  const isSure = !diff.partial || leniency.ignored.length === 0 || pairing.by === 'row-id';
   const close = ({ kinds }: Side, kind: number) => {
     const first = kinds.indexOf(KIND.open);
     for (let i = first; first >= 0 && i < kinds.length; i++) if (kinds[i] === KIND.open) kinds[i] = kind;
   };
-  close(before, read.after ? KIND.deleted : KIND.undecided);
-  close(after, read.before ? KIND.inserted : KIND.undecided);
+  close(before, read.after && isSure ? KIND.deleted : KIND.undecided);
+  close(after, read.before && isSure ? KIND.inserted : KIND.undecided);
   diff.compared = indexesWhere(after.count, (i) => after.kinds[i] === KIND.undecided && partners[i] !== NO_ROW);
   diff.comparedPatterns = new Uint32Array(diff.compared.length);
 }
@@ -90,33 +125,32 @@ function printsEqual({ before, after }: Diff, old: number, current: number): boo
   return true;
 }
 
-/** Fingerprints of identity and values together, for the rows that share an identity. */
-async function duplicatePrints(
+function allBut(side: Side, ordinals: Iterable<number>): Uint8Array {
+  const skip = new Uint8Array(side.count).fill(1);
+  for (const ordinal of ordinals) skip[ordinal] = 0;
+  return skip;
+}
+
+/** Reads some rows again, in ascending order, for fingerprints of some of their fields. */
+async function readPrints(
   diff: Diff,
   side: Side,
-  ordinals: number[],
+  ordinals: Uint32Array,
+  fields: Field[],
   kernel: ValueKernel,
   work: Work,
 ): Promise<JoinSide> {
-  const skip = new Uint8Array(side.count).fill(1);
-  for (const ordinal of ordinals) skip[ordinal] = 0;
-  const segments = side.segments.filter(({ start, count }) => skip.subarray(start, start + count).includes(0));
-  const run = ({ start, count }: Segment, words: Uint32Array): KeyRun => ({ start, count, keys: { width: 16, words } });
-  if (diff.plan.pairing.by !== 'row-id') return { skip, runs: segments.map((s) => run(s, s.prints!)) };
-
-  const fields = [RESERVED.rowId, ...diff.plan.fields];
-  const sorted = Int32Array.from(ordinals).sort();
-  const words = new Map(segments.map((segment) => [segment, new Uint32Array(4 * segment.count)]));
+  const words = new Map<Segment, Uint32Array>();
   let done = 0;
-  for await (const { length, children } of new ValueReader(diff, work).stream(side, sorted)) {
-    const own = sorted.subarray(done, (done += length));
-    const ids = fixedVector(BigInt64Array.from(own, (ordinal) => side.rowId(ordinal)!));
-    const prints = kernel.fingerprints(fields, { length, children: [ids, ...children!] });
-    for (const [i, ordinal] of own.entries()) {
+  const read = [...fields, RESERVED.pos];
+  for await (const { length, children } of new ValueReader(diff, work, read).stream(side, Int32Array.from(ordinals))) {
+    const prints = kernel.fingerprints(fields, { length, children: children!.slice(0, -1) });
+    for (const [i, ordinal] of ordinals.subarray(done, (done += length)).entries()) {
       const segment = side.segmentOf(ordinal);
+      if (!words.has(segment)) words.set(segment, new Uint32Array(4 * segment.count));
       words.get(segment)!.set(prints.subarray(4 * i, 4 * i + 4), 4 * (ordinal - segment.start));
     }
   }
-  const runs = segments.map((segment) => run(segment, words.get(segment)!));
-  return { skip, runs };
+  const runs = [...words].map(([{ start, count }, own]): KeyRun => ({ start, count, keys: { width: 16, words: own } }));
+  return { skip: allBut(side, ordinals), runs };
 }

@@ -16,9 +16,12 @@ export type LineageGap =
 
 export interface Pairing {
   by: 'key' | 'row-id' | 'identifier' | 'rows';
-  reason: 'chosen' | 'lineage' | LineageGap;
+  /** The last three are between two tables: by identifier fields, by a key that the rows suggest, or for want of one. */
+  reason: 'chosen' | 'lineage' | LineageGap | 'two-tables' | 'proposed' | 'no-key';
   /** Empty unless rows are paired by key columns or identifier fields. */
   key: FieldPath[];
+  /** The keys to try next, should a proposed one prove not to be unique. */
+  others?: FieldPath[][];
 }
 
 const hasLineage = (snapshot: Snapshot): boolean => snapshot.firstRowId !== undefined;

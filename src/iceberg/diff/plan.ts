@@ -4,11 +4,12 @@ import type { Table } from '../table/table.ts';
 import type { DiffPlan } from './diff.ts';
 import { compareFiles, deleteFilesOf, fileOf, ignoringSequence } from './files.ts';
 import { resolveKey } from './keys.ts';
+import { type LeniencyOptions, resolveLeniency } from './leniency.ts';
 import { assignedBy, defaultPairing, lineageGap, type Pairing } from './pairing.ts';
 import { comparedFields, type Range, routeOf, seesDroppedField } from './range.ts';
-import { readsWholeRows } from './scan.ts';
+import { isIntegerKey, readsWholeRows } from './scan.ts';
 
-export interface DiffOptions {
+export interface DiffOptions extends LeniencyOptions {
   /** Key columns to pair by: their names, or their field ids. */
   key?: (string | number)[] | undefined;
   /** Pair whole rows, whatever else would apply. */
@@ -22,6 +23,7 @@ export async function planDiff(table: Table, range: Range, options: DiffOptions,
   const fields = comparedFields(range);
   const schema = { ...range.to.schema, fields };
   const key = resolveKey(schema, options.key ?? []);
+  const leniency = resolveLeniency(schema, options);
   const route = routeOf(table.metadata, range);
   const files = await compareFiles(table, range, work);
   const gap = lineageGap(range, route, files);
@@ -34,6 +36,8 @@ export async function planDiff(table: Table, range: Range, options: DiffOptions,
   );
   return {
     table,
+    sources: { before: { table }, after: { table } },
+    leniency,
     range,
     route,
     fields,
@@ -78,6 +82,8 @@ export function costOf(plan: DiffPlan): DiffCost {
   }
   for (const size of deletes.values()) bytes += size;
   const allColumns = readsWholeRows(plan);
-  const rowBytes = 5 + (plan.lineage ? 6 : 0) + (allColumns ? 16 : 0) + (plan.pairing.key.length > 0 ? 16 : 0);
+  const { key } = plan.pairing;
+  const rowBytes =
+    5 + (plan.lineage ? 6 : 0) + (allColumns ? 16 : 0) + (key.length === 0 ? 0 : isIntegerKey(key) ? 8 : 16);
   return { files: changed.length, rows, bytes, allColumns, memoryBytes: held * rowBytes };
 }

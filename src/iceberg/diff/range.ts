@@ -1,6 +1,6 @@
 import { fail } from '../../base/problem.ts';
 import { ancestorsOf, replacedBy, type Snapshot, schemaOf, type TableMetadata } from '../spec/metadata.ts';
-import { childrenOf, type Field, fieldsById, isNested, type Schema, type Type } from '../spec/types.ts';
+import { childrenOf, type Field, fieldsById, isNested, type Schema, type Type, withChildren } from '../spec/types.ts';
 import { resolveRef, type TableState } from '../table/refs.ts';
 
 declare module '../../base/problem.ts' {
@@ -79,11 +79,7 @@ export function comparedFields({ from, to }: Range): Field[] {
     const required = field.required && (other?.required ?? field.initialDefault !== undefined);
     const { type } = field;
     if (!isNested(type)) return { ...(other && isWider(other.type, type) ? other : field), name: field.name, required };
-    const children = childrenOf(type).map(widen);
-    const [first, second] = children as [Field, Field];
-    if (type.kind === 'struct') return { ...field, required, type: { ...type, fields: children } };
-    if (type.kind === 'list') return { ...field, required, type: { ...type, element: first } };
-    return { ...field, required, type: { ...type, key: first, value: second } };
+    return { ...field, required, type: withChildren(type, childrenOf(type).map(widen)) };
   };
   return to.schema.fields.map(widen);
 }

@@ -5,8 +5,8 @@ import type { Value } from '../spec/values.ts';
 import type { Filter } from '../sql/filter.ts';
 import { type Diff, NO_ROW } from './diff.ts';
 import { indexesWhere, KIND, type Kind, type Side } from './side.ts';
-import { ValueReader } from './values.ts';
-import { VERSIONS, versionOf } from './versions.ts';
+import { type PairBatch, ValueReader } from './values.ts';
+import { type Version, versionOf } from './versions.ts';
 
 /** By entry: 1 where it is among the rows asked about. */
 export type Matches = Uint8Array;
@@ -44,29 +44,53 @@ export async function matchEntries(
   return matches;
 }
 
-/** For a predicate that names a row's versions. A bare column in it still stands for either. */
-async function matchPairs(diff: Diff, matches: Matches, filter: Filter, work: Work): Promise<Matches> {
-  const all = diff.plan.fields;
+/** The top-level fields whose values a predicate on a row's versions needs. */
+function fieldsNamed(filter: Filter, all: Field[]): Field[] {
   const named = [...filter.paths.values()].flatMap(({ path: [top, inner] }) =>
     versionOf(top!) ? (all.find(({ name }) => name === inner?.name) ?? []) : top!,
   );
-  const fields = [...new Set([...named, RESERVED.pos])];
+  return [...new Set(named)];
+}
+
+/** Tests the slots of a batch that holds `fields`, out of `all` that are compared. A bare column stands for either version. */
+export function pairTest(filter: Filter, all: Field[], batch: PairBatch, fields = all): (slot: number) => boolean {
+  const named = fieldsNamed(filter, all);
+  const columnIn = (version: Version, field: Field) => {
+    const { valid, children } = batch[version];
+    const { get } = columnOf(field.type, children![fields.indexOf(field)]!);
+    return { get: valid ? (slot: number) => (valid[slot] ? get(slot) : null) : get };
+  };
+  const rowIn = (version: Version) => {
+    const columns = named.flatMap((field) =>
+      all.includes(field) ? { place: all.indexOf(field), ...columnIn(version, field) } : [],
+    );
+    const row: Value[] = [];
+    let filled = -1;
+    return {
+      get(slot: number) {
+        if (batch[version].valid?.[slot] === 0) return null;
+        if (slot !== filled) for (const { place, get } of columns) row[place] = get(slot);
+        filled = slot;
+        return row;
+      },
+    };
+  };
+  const testOf = (bare: Version) =>
+    filter.rowTest(filter.fields.map((field) => (versionOf(field) ? rowIn(versionOf(field)!) : columnIn(bare, field))));
+  const [old, current] = [testOf('before'), testOf('after')];
+  if (filter.fields.every(versionOf)) return old;
+  return (slot) =>
+    (batch.before.valid?.[slot] !== 0 && old(slot)) || (batch.after.valid?.[slot] !== 0 && current(slot));
+}
+
+async function matchPairs(diff: Diff, matches: Matches, filter: Filter, work: Work): Promise<Matches> {
+  const fields = [...new Set([...fieldsNamed(filter, diff.plan.fields), RESERVED.pos])];
   const entries = indexesWhere(matches.length, (entry) => matches[entry] === 1);
   let done = 0;
-  for await (const pairs of new ValueReader(diff, work, fields).pairs(entries)) {
-    const valueIn = (row: Value[] | undefined, field: Field) => row?.[fields.indexOf(field)] ?? null;
-    const tests = VERSIONS.map((bare) =>
-      filter.rowTest(
-        filter.fields.map((field) => {
-          const version = versionOf(field);
-          const whole = (row: Value[] | undefined) => (row ? all.map((each) => valueIn(row, each)) : null);
-          return { get: (i) => (version ? whole(pairs[i]![version]) : valueIn(pairs[i]![bare], field)) };
-        }),
-      ),
-    );
-    for (const [i, pair] of pairs.entries())
-      matches[pair.entry] = Number(VERSIONS.some((bare, side) => pair[bare] && tests[side]!(i)));
-    work.progress('rows', (done += pairs.length), entries.length);
+  for await (const batch of new ValueReader(diff, work, fields).batches(entries)) {
+    const test = pairTest(filter, diff.plan.fields, batch, fields);
+    for (const [slot, entry] of batch.entries.entries()) matches[entry] = Number(test(slot));
+    work.progress('rows', (done += batch.entries.length), entries.length);
   }
   return matches;
 }
@@ -88,14 +112,20 @@ export interface ListOptions {
   kinds: Kind[];
   /** Keeps only the updates that change this column, an index into the plan's fields. */
   column?: number | undefined;
+  /** Keeps only these entries. */
+  among?: Matches | undefined;
 }
 
 /** Entries in the order that they are shown: by row id in a diff of modest size, and otherwise as they are stored. */
-export function listEntries(diff: Diff, matches: Matches, { kinds, column }: ListOptions): Uint32Array {
+export function listEntries(diff: Diff, matches: Matches, { kinds, column, among }: ListOptions): Uint32Array {
   const wanted = kindSet(kinds);
   const { before, after } = diff;
   const entries = indexesWhere(matches.length, (entry) => {
-    if (!matches[entry] || !wanted[entry < after.count ? after.kinds[entry]! : before.kinds[entry - after.count]!])
+    if (
+      !matches[entry] ||
+      among?.[entry] === 0 ||
+      !wanted[entry < after.count ? after.kinds[entry]! : before.kinds[entry - after.count]!]
+    )
       return false;
     return column === undefined || diff.changedColumns(entry).includes(column);
   });

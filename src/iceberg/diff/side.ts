@@ -1,10 +1,19 @@
 import type { FileScanTask } from '../scan/task.ts';
 import { longAt, type Packed, type Sequences } from './packed.ts';
 
-/** What became of a row. A pair's kind is marked on both of its rows. */
-export const KIND = { open: 0, inserted: 1, updated: 2, deleted: 3, touched: 4, moved: 5, undecided: 6 } as const;
+/** What became of a row. A pair's kind is marked on both of its rows. One that is set `aside` differs only as allowed. */
+export const KIND = {
+  open: 0,
+  inserted: 1,
+  updated: 2,
+  deleted: 3,
+  touched: 4,
+  moved: 5,
+  undecided: 6,
+  aside: 7,
+} as const;
 export type Kind = Exclude<keyof typeof KIND, 'open'>;
-export const KINDS: Kind[] = ['inserted', 'updated', 'deleted', 'touched', 'moved', 'undecided'];
+export const KINDS: Kind[] = ['inserted', 'updated', 'deleted', 'touched', 'moved', 'undecided', 'aside'];
 export const CHANGE_KINDS: Kind[] = ['inserted', 'updated', 'deleted'];
 
 /** One batch of the rows of a row group that are live on one side and not, in that very place, on the other. */
@@ -17,9 +26,11 @@ export interface ScannedGroup {
   rows: Uint32Array | number;
   ids: Packed | undefined;
   sequences: Sequences | undefined;
-  /** Fingerprints of the key and of the whole row, where values pair the rows. */
+  /** Where values pair the rows: the key, as itself if it is one integer and else as a fingerprint, and the whole row's. */
   keys: Packed | undefined;
   prints: Uint32Array | undefined;
+  /** Between two tables, how many of the rows have a null in their key. */
+  nullKeys: number;
 }
 
 export interface Segment extends ScannedGroup {

@@ -23,11 +23,16 @@ export interface StructureChange {
     | 'order'
     | 'identifier'
     | 'partition-spec'
-    | 'sort-order';
+    | 'sort-order'
+    | 'one-sided'
+    | 'cast'
+    | 'incomparable';
   /** The column, where the change has one. */
   column: string;
   before: string;
   after: string;
+  /** Of a `cast` between two tables: the type that both are compared in. */
+  as?: string;
 }
 
 /** Compares two schemas by field id, at every depth. */

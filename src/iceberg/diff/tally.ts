@@ -2,7 +2,7 @@ import type { Work } from '../../base/work.ts';
 import type { FileScanTask } from '../scan/task.ts';
 import { type Diff, NO_ROW } from './diff.ts';
 import type { Matches } from './select.ts';
-import { KINDS, type Kind } from './side.ts';
+import { KIND, KINDS, type Kind } from './side.ts';
 
 export type Counts = Record<Kind, number>;
 
@@ -21,7 +21,15 @@ export interface Tally {
   columns: number[];
 }
 
-export const noCounts = (): Counts => ({ inserted: 0, updated: 0, deleted: 0, touched: 0, moved: 0, undecided: 0 });
+export const noCounts = (): Counts => ({
+  inserted: 0,
+  updated: 0,
+  deleted: 0,
+  touched: 0,
+  moved: 0,
+  undecided: 0,
+  aside: 0,
+});
 
 export async function tally(diff: Diff, matches: Matches, work: Work): Promise<Tally> {
   const { before, after, partners } = diff;
@@ -53,7 +61,8 @@ export async function tally(diff: Diff, matches: Matches, work: Work): Promise<T
   for (const { kind, rows } of flows.values()) counts[kind] += rows;
   const columns = diff.plan.fields.map(() => 0);
   diff.compared.forEach((entry, i) => {
-    if (matches[entry]) for (const column of diff.patterns[diff.comparedPatterns[i]!]!) columns[column]!++;
+    if (matches[entry] && after.kinds[entry] === KIND.updated)
+      for (const column of diff.patterns[diff.comparedPatterns[i]!]!) columns[column]!++;
   });
   return { counts, flows: [...flows.values()], columns };
 }

@@ -3,7 +3,7 @@
  * order stream through. Rows in another order, as on the old side of a MERGE, are gathered a large window at a time:
  * each window may touch every page, so the fewer there are the better.
  */
-import { countBelow } from '../../base/sorted.ts';
+import { countBelow, rowsFrom, rowsWhere } from '../../base/sorted.ts';
 import { collect, inTurn } from '../../base/streams.ts';
 import type { Work } from '../../base/work.ts';
 import { concat, sizeOf, take, type Vector } from '../../formats/vector.ts';
@@ -16,6 +16,7 @@ import type { Field } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
 import { type Diff, NO_ROW } from './diff.ts';
 import type { Side } from './side.ts';
+import { readCompared } from './source.ts';
 
 /** One entry with its values. */
 export interface RowPair {
@@ -41,14 +42,12 @@ export class ValueReader {
   readonly #diff: Diff;
   readonly #fields: Field[];
   readonly #work: Work;
-  readonly #reader: RowReader;
   readonly #windowBytes: number;
 
   constructor(diff: Diff, work: Work, fields: Field[] = diff.plan.fields, windowBytes = WINDOW.bytes) {
     this.#diff = diff;
     this.#fields = fields;
     this.#work = work;
-    this.#reader = new RowReader(diff.plan.table, work);
     this.#windowBytes = windowBytes;
   }
 
@@ -143,18 +142,27 @@ export class ValueReader {
   }
 
   #ascending(side: Side, ordinals: Int32Array): AsyncGenerator<Vector> {
-    const [reader, fields] = [this.#reader, this.#fields];
+    const source = this.#diff.plan.sources[side === this.#diff.before ? 'before' : 'after'];
+    const [reader, fields] = [new RowReader(source.table, this.#work), this.#fields];
     return inTurn(
       byGroup(side, ordinals),
       ({ task }) => shareOf(task.file, fields),
       async function* ({ task, group, rows }) {
         // The rows are known to be live, so the deletes need not be read again.
         const file = await reader.open({ file: task.file, deletes: [] });
-        for await (const batch of file.read(group, fields, rows))
+        for await (const batch of readCompared(source, file, group, fields, rows))
           yield packColumns(fields, batch.columns, batch.rows.length);
       },
     );
   }
+}
+
+/** The pairs of a batch whose slots pass a test. */
+export function pairsWhere(batch: PairBatch, test: (slot: number) => boolean): PairBatch {
+  const { entries, before, after } = batch;
+  const slots = rowsWhere(rowsFrom(0, entries.length), test);
+  if (slots.length === entries.length) return batch;
+  return { entries: slots.map((slot) => entries[slot]!), before: take(before, slots), after: take(after, slots) };
 }
 
 /** A batch's entries with their values, a few at a time. */

@@ -1,5 +1,5 @@
 /** Lets a diff's predicate name a row's two versions, as `before.amount` and `after.amount`. */
-import type { Field, Schema } from '../spec/types.ts';
+import { childrenOf, type Field, isNested, type Schema, withChildren } from '../spec/types.ts';
 
 export const VERSIONS = ['before', 'after'] as const;
 export type Version = (typeof VERSIONS)[number];
@@ -9,24 +9,20 @@ const idIn = (version: Version, id: number): number => -(2 * id + 4 + VERSIONS.i
 
 function copyIn(version: Version, field: Field): Field {
   const { type } = field;
-  const own = type.kind === 'struct' ? { ...type, fields: type.fields.map((child) => copyIn(version, child)) } : type;
-  const inner =
-    own.kind === 'list'
-      ? { ...own, element: copyIn(version, own.element) }
-      : own.kind === 'map'
-        ? { ...own, key: copyIn(version, own.key), value: copyIn(version, own.value) }
-        : own;
-  return { ...field, id: idIn(version, field.id), type: inner };
+  const children = childrenOf(type).map((child) => copyIn(version, child));
+  return { ...field, id: idIn(version, field.id), type: isNested(type) ? withChildren(type, children) : type };
 }
 
-/** A column of the table that is called `before` or `after` keeps its name. */
+/** A column that is called `before` or `after`, as in a change log, keeps its name, and the version is then `_before`. */
+export function versionName(version: string, fields: Field[]): string {
+  return fields.some(({ name }) => name.toLowerCase() === version) ? versionName(`_${version}`, fields) : version;
+}
+
 export function withVersions(schema: Schema, where: string): Schema {
   const { fields } = schema;
-  const structs = VERSIONS.filter(
-    (name) =>
-      where.normalize('NFKC').toLowerCase().includes(name) &&
-      !fields.some((field) => field.name.toLowerCase() === name),
-  ).map((name) => copyIn(name, { id: -1, name, required: false, type: { kind: 'struct', fields } }));
+  const structs = VERSIONS.filter((version) => where.normalize('NFKC').toLowerCase().includes(version)).map((version) =>
+    copyIn(version, { id: -1, name: versionName(version, fields), required: false, type: { kind: 'struct', fields } }),
+  );
   return { ...schema, fields: [...fields, ...structs] };
 }
 

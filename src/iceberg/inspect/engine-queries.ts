@@ -1,13 +1,11 @@
 import { fail } from '../../base/problem.ts';
 import { SPARK_QUOTES_AND_BREAKS, sqlName } from '../../base/sql-dialects.ts';
 import { type SqlTable, tableSql } from '../../base/sql-table.ts';
-import type { DiffPlan } from '../diff/diff.ts';
-import { versionOf } from '../diff/versions.ts';
 import type { RowOrder } from '../read/sorted.ts';
 import { type Snapshot, schemaOf, type TableMetadata } from '../spec/metadata.ts';
-import { type Field, fieldsById, LINEAGE_FIELDS, RESERVED } from '../spec/types.ts';
+import { type Field, LINEAGE_FIELDS } from '../spec/types.ts';
 import { predicateSql } from '../sql/engine/predicate.ts';
-import { comparable, isSameType, projected, tuple } from '../sql/engine/values.ts';
+import { isSameType, projected } from '../sql/engine/values.ts';
 import type { Filter } from '../sql/filter.ts';
 import type { TableState } from '../table/refs.ts';
 
@@ -23,11 +21,11 @@ export interface NamedTable {
   name: SqlTable;
 }
 
-const spark = (...parts: string[]): string => sqlName('spark', ...parts);
+export const spark = (...parts: string[]): string => sqlName('spark', ...parts);
 // A line break inside quotes is part of a name.
-const indented = (sql: string): string =>
+export const indented = (sql: string): string =>
   `  ${sql.replace(SPARK_QUOTES_AND_BREAKS, (part) => (part === '\n' ? '\n  ' : part))}`;
-const isLineage = ({ id }: Field): boolean => LINEAGE_FIELDS.some((field) => field.id === id);
+export const isLineage = ({ id }: Field): boolean => LINEAGE_FIELDS.some((field) => field.id === id);
 
 /** A snapshot's rows as `fields`. Spark reads a snapshot with its own schema, which may name and type them otherwise. */
 export function sparkRead(
@@ -91,66 +89,4 @@ export function trinoRows({ metadata, name }: NamedTable, question: RowsQuestion
   const version = isPinned ? ` FOR VERSION AS OF ${snapshot.snapshotId}` : '';
   const list = fields === schema.fields ? '*' : fields.map((field) => sqlName('trino', field.name)).join(', ');
   return `SELECT ${list}\nFROM ${tableSql('trino', name)}${version}${tail('trino', question)}`;
-}
-
-/** Whether a compared field was dropped before `from`. Its files may still store it, but Spark cannot read it there. */
-export function hidesDroppedField({ table: { metadata }, range: { from }, fields }: DiffPlan): boolean {
-  if (!from.snapshot) return false;
-  const schema = schemaOf(metadata, from.snapshot);
-  const older = [...metadata.schemas.values()].filter(({ schemaId }) => schemaId < schema.schemaId);
-  return [...fieldsById({ ...schema, fields }).keys()].some(
-    (id) => !fieldsById(schema).has(id) && older.some((earlier) => fieldsById(earlier).has(id)),
-  );
-}
-
-/**
- * Gives `change`, `row_id`, `before` and `after`, by the rules of the local diff: equal rows cancel one for one,
- * and what is left pairs only where an identity has exactly one row on each side.
- */
-export function sparkDiff(table: NamedTable, plan: DiffPlan, filter: Filter | undefined): string {
-  const { fields, pairing, range } = plan;
-  const rowId = plan.lineage ? RESERVED.rowId.name : 'CAST(NULL AS bigint)';
-  const keys =
-    pairing.by === 'row-id'
-      ? [rowId]
-      : pairing.key.map(({ field, path }) => comparable(spark(...path.map(({ name }) => name)), field.type));
-  const row = `struct(${fields.map(({ name }) => spark(name)).join(', ')})`;
-  const values = fields.map(({ name, type }) => comparable(spark(name), type));
-  const content = values.every((value, i) => value === spark(fields[i]!.name)) ? row : tuple(values);
-  const condition = filter && predicateSql('spark', filter);
-  const isOfVersions = filter?.fields.some(versionOf);
-  if (filter && isOfVersions && !filter.fields.every(versionOf))
-    fail({ code: 'sql-untranslatable', engine: 'spark', clause: filter.text });
-  const needed = [
-    ...new Set([...fields, ...(plan.lineage ? [RESERVED.rowId] : []), ...(filter?.fields.filter(isLineage) ?? [])]),
-  ];
-
-  const side = ({
-    snapshot,
-  }: TableState) => `SELECT *, row_number() OVER (PARTITION BY identity, content ORDER BY row_id) AS copy
-FROM (
-  SELECT ${rowId} AS row_id, ${keys.length > 0 ? tuple(keys) : content} AS identity,
-    ${row} AS data,
-    ${content} AS content,
-    ${condition && !isOfVersions ? `coalesce(${condition}, FALSE)` : 'TRUE'} AS wanted
-  FROM (
-${indented(indented(sparkRead(table, snapshot, needed).sql))}
-  )
-)`;
-  const unmatched = (name: string, other: string) => `SELECT *, count(*) OVER (PARTITION BY identity) = 1 AS alone
-FROM ${name} a LEFT ANTI JOIN ${other} b ON a.identity <=> b.identity AND a.content <=> b.content AND a.copy = b.copy`;
-  const parts = {
-    old_rows: side(range.from),
-    new_rows: side(range.to),
-    gone: unmatched('old_rows', 'new_rows'),
-    came: unmatched('new_rows', 'old_rows'),
-  };
-  const sql = `WITH ${Object.entries(parts)
-    .map(([name, part]) => `${name} AS (\n${indented(part)}\n)`)
-    .join(', ')}
-SELECT CASE WHEN gone.copy IS NULL THEN 'insert' WHEN came.copy IS NULL THEN 'delete' ELSE 'update' END AS change,
-  coalesce(came.row_id, gone.row_id) AS row_id, gone.data AS before, came.data AS after
-FROM gone FULL JOIN came ON gone.identity <=> came.identity AND gone.alone AND came.alone
-WHERE gone.wanted OR came.wanted`;
-  return isOfVersions ? `SELECT * FROM (\n${indented(sql)}\n)\nWHERE ${condition}` : sql;
 }

@@ -8,6 +8,7 @@ import { fixedVector, numbersOf, stringsOf, take, type Vector } from '../../form
 import { columnOf } from '../read/packing.ts';
 import { childrenOf, type FieldPath, isNumeric, type Type } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
+import { Sum } from './sum.ts';
 import { Tally } from './tally.ts';
 
 export interface Bin {
@@ -49,7 +50,7 @@ const BINS = 24;
 const MOST_PATHS = 200;
 
 /** A nested field's values: null wherever a struct above it is, and one for each item of a list or map. */
-function valuesOf({ path }: FieldPath, top: Vector): Vector {
+export function valuesOf({ path }: FieldPath, top: Vector): Vector {
   return path.slice(1).reduce((parent, field, depth) => {
     const { type } = path[depth]!;
     const { length, valid, offsets, children } = parent;
@@ -241,26 +242,6 @@ function ofSorted(type: Type, sorted: ArrayLike<number | bigint>): Partial<Profi
     ...(real > 0 && { lower: valueAt(0), upper: valueAt(real - 1), middle: [(real - 1) >> 1, real >> 1].map(valueAt) }),
     ...(type.kind !== 'boolean' && binsOf(type, sorted, real)),
   };
-}
-
-/** Adds in doubles while that is exact, or with Neumaier's correction where the values are doubles themselves. */
-class Sum {
-  #large = 0n;
-  #small = 0;
-  #lost = 0;
-
-  add(value: number | bigint, count: number, isExact: boolean): void {
-    const term = Number(value) * count;
-    const next = this.#small + term;
-    if (!isExact)
-      this.#lost += Math.abs(this.#small) >= Math.abs(term) ? this.#small - next + term : term - next + this.#small;
-    if (!isExact || (Math.abs(term) < 2 ** 52 && Math.abs(next) < 2 ** 52)) this.#small = next;
-    else [this.#large, this.#small] = [this.#large + BigInt(this.#small) + BigInt(value) * BigInt(count), 0];
-  }
-
-  total(isExact: boolean): number | bigint {
-    return isExact ? this.#large + BigInt(this.#small) : this.#small + (Number.isFinite(this.#small) ? this.#lost : 0);
-  }
 }
 
 function binsOf(type: Type, sorted: ArrayLike<number | bigint>, real: number): Pick<Profile, 'bins' | 'isLogarithmic'> {

@@ -69,6 +69,14 @@ export function childrenOf(type: Type): Field[] {
   return type.kind === 'map' ? [type.key, type.value] : [];
 }
 
+/** The inverse of `childrenOf`. */
+export function withChildren(type: NestedType, children: Field[]): NestedType {
+  if (type.kind === 'struct') return { ...type, fields: children };
+  return type.kind === 'list'
+    ? { ...type, element: children[0]! }
+    : { ...type, key: children[0]!, value: children[1]! };
+}
+
 export function typeName(type: Type): string {
   switch (type.kind) {
     case 'decimal':

@@ -6,6 +6,8 @@ import type { DiffCost } from '../../iceberg/diff/plan.ts';
 import type { StructureChange } from '../../iceberg/diff/structure.ts';
 import { bytes, count, dateTime } from '../figures.ts';
 import { agreeing, capitalized, counted } from './grammar.ts';
+import { happened } from './happened.ts';
+import { review } from './review.ts';
 
 const headline = (n: Count) => `${capitalized(counted(n, 'row'))} changed`;
 
@@ -14,16 +16,20 @@ const GAPS = {
   upgrade: 'one side is older than the upgrade to v3, and has no row ids',
   'separate-ids': 'the two sides were given their row ids separately, after the upgrade to v3',
   renumbered: 'a commit between the two sides gave rows new ids',
+  'two-tables': 'row ids mean nothing across tables',
+  'no-key': 'no columns proved to be a key',
 };
 
 function why({ by, reason, key }: PairingInfo): string {
   if (reason === 'lineage') return 'Rows are paired by _row_id, which a row keeps when it is updated or moved.';
+  if (reason === 'proposed')
+    return `Rows are paired by ${key.join(', ')}, which was proposed because it tells them apart. Name a key if that is not it.`;
   const cause = reason === 'chosen' ? 'as you chose' : `because ${GAPS[reason]}`;
   if (by === 'rows') return `Whole rows are compared, ${cause}. An update shows as a delete and an insert.`;
   return `Rows are paired by the ${by === 'key' ? 'key' : 'identifier fields'} (${key.join(', ')}), ${cause}.`;
 }
 
-function structureChange({ kind, column, before, after }: StructureChange): string {
+function structureChange({ kind, column, before, after, as }: StructureChange): string {
   const [was, now] = [before || 'none', after || 'none'];
   return {
     added: `Column ${column} (${after}) was added.`,
@@ -38,6 +44,9 @@ function structureChange({ kind, column, before, after }: StructureChange): stri
     identifier: `The identifier fields changed from ${was} to ${now}.`,
     'partition-spec': `The partition spec changed from ${was} to ${now}.`,
     'sort-order': `The sort order changed from ${was} to ${now}.`,
+    'one-sided': `Only the ${before ? 'old' : 'new'} table has ${column} (${before || after}), so it is not compared.`,
+    cast: `Column ${column} is ${before} in the old table and ${after} in the new, and is compared as ${as}${as?.includes('tz') && !(before.includes('tz') && after.includes('tz')) ? ', in UTC' : ''}.`,
+    incomparable: `Column ${column} is ${before} in the old table and ${after} in the new, so it is not compared.`,
   }[kind];
 }
 
@@ -46,6 +55,8 @@ const side = (snapshot: SnapshotInfo | undefined, zone: string) =>
 
 export const diff = {
   headline,
+  happened,
+  review,
   detail: (from: string, to: string, read: number, skipped: number) =>
     `${from} → ${to} · read ${counted(read, 'file')}${skipped > 0 ? `, skipped ${count(skipped)} unchanged` : ''}`,
   filtered: 'filtered',
@@ -54,17 +65,21 @@ export const diff = {
   fromEmpty: 'Compare with the empty table',
   tabs: {
     changes: 'Changes',
-    breakdown: 'Breakdown',
+    files: 'Files',
     commits: 'Commits',
+    restore: 'Restore',
+    lineage: 'Lineage',
     methods: 'Methods',
-    bisect: 'Bisect',
+    bisect: 'Find the commit',
     copies: 'Copies',
-    rollback: 'Rollback',
+    rollback: 'Roll back',
     audit: 'Audit',
   },
   tabsAbout: {
-    changes: 'Which rows changed?',
-    breakdown: 'Which columns and partitions changed?',
+    changes: 'What happened, and to which rows?',
+    files: 'Which files and partitions changed?',
+    restore: 'Which commit brought in a bad row, and how is it undone?',
+    lineage: 'Can row ids be trusted, and what would other methods miss?',
     commits: 'What did each commit in the range do?',
     methods: 'What would a lineage query or Spark’s changelog miss?',
     bisect: 'Which commit first brought in a bad row?',
@@ -79,6 +94,7 @@ export const diff = {
     touched: 'touched',
     moved: 'moved',
     undecided: 'undecided',
+    aside: 'set aside',
   },
   meanings: {
     inserted: 'Rows that only the later side has.',
@@ -87,6 +103,7 @@ export const diff = {
     touched: 'Rows that were written again with the same values. They have a new sequence number, and are no change.',
     moved: 'Rows that went to another file, as in a compaction. They are no change.',
     undecided: 'Rows that were read, but whose other version was not.',
+    aside: 'Rows that differ only in ignored columns, or within the tolerance. They are no change.',
   },
   cost: {
     headline: (cost: DiffCost) => `Up to ${bytes(cost.bytes)} to read`,
@@ -120,6 +137,18 @@ export const diff = {
     use: (key: string[]) => `Pair by ${key.join(', ')}`,
     verify: 'Compare values even where the sequence number is unchanged',
   },
+  against: {
+    button: 'Compare with…',
+    label: 'Another table',
+    about: 'A name in this catalog or warehouse, or any location. It is the new side, and this table the old.',
+    use: 'Compare tables',
+    at: 'Its snapshot',
+    current: 'current',
+    leave: 'Compare this table’s snapshots',
+    side: (table: string, snapshot: string) => `${table} at ${snapshot}`,
+    shared: (files: number) =>
+      `${counted(files, 'file')} that both tables share ${agreeing(files, 'was', 'were')} not read.`,
+  },
   flow: {
     label: 'The flow of rows from old files to new',
     before: 'Files before',
@@ -147,16 +176,14 @@ export const diff = {
     title: 'Schema and layout',
     change: structureChange,
     none: 'The schema, partition spec and sort order are the same on both sides.',
+    sameColumns: 'The two tables have the same columns, of the same types.',
     inferred:
       'Older metadata files are gone, so the partition spec and sort order are those of each side’s newest file.',
   },
   breakdown: {
-    byColumn: 'Updates by column',
     byPartition: 'Rows by partition',
-    column: 'Column',
     partition: 'Partition',
     unpartitioned: 'not partitioned',
-    noUpdates: 'No row was updated.',
     noRows: 'No partition holds a change.',
   },
   commits: {
@@ -221,16 +248,33 @@ export const diff = {
       `This moves the branch main from ${current} to ${target}${leaving > 0 ? `, and takes ${counted(leaving, 'commit')} off it` : ''}.`,
     elsewhere: (target: string, branches: string[]) =>
       `${target} is not in main’s history${branches.length > 0 ? `, but in that of ${branches.join(', ')}` : ''}.`,
+    undo: 'Undo this commit and all after it',
+    preview: 'Preview a rollback',
     neverWrites: 'Bergscope never writes: run the statement yourself.',
   },
-  exports: { parquet: 'Parquet', markdown: 'Markdown summary' },
-  markdown: {
+  exports: {
+    parquet: 'Parquet',
+    markdown: 'Markdown summary',
+    html: 'Report (HTML)',
+    bare: 'Report (HTML), without rows',
+  },
+  document: {
     title: (table: string, changed: string) => `${table}: ${changed}`,
     from: (snapshot: SnapshotInfo | undefined, zone: string) => `From ${side(snapshot, zone)}`,
     to: (snapshot: SnapshotInfo | undefined, zone: string) => `To ${side(snapshot, zone)}`,
     where: (predicate: string) => `Only rows where ${predicate}`,
     kinds: (kinds: string[]) => `Only ${kinds.join(', ')} rows are listed.`,
     rows: 'Rows',
+    noRows: 'Rows were left out of this report.',
+    someColumns: (shown: number, all: number) => `${count(shown)} of the ${count(all)} columns are shown.`,
+    source: 'Source',
+    table: (location: string) => `Table: ${location}`,
+    metadata: (file: string) => `Metadata file: ${file}`,
+    snapshot: side,
+    unfinished: (findings: number) => `the checks could not be finished; ${counted(findings, 'finding')} so far`,
+    fileSizes: 'Data files by size',
+    size: 'Size',
+    files: 'Files',
   },
   cli: {
     diff: 'print the rows that differ between two snapshots',
@@ -241,9 +285,22 @@ export const diff = {
     wholeRows: 'compare whole rows, as multisets',
     verify: 'compare values even where the sequence number is unchanged',
     where: 'keep rows whose old or new version matches a SQL predicate',
-    kinds: 'the kinds to print, of insert,update,delete,touch,move; by default the first three',
+    kinds: 'the kinds to print, of insert,update,delete,touch,move,aside; by default the first three',
     column: 'keep only the updates that change this column',
-    invalidKinds: 'Expected some of insert, update, delete, touch and move.',
+    rows: "keep only the rows of one pattern, by the summary's `where`",
+    summarize: 'say what happened to each column, in place of the rows',
+    ignore: 'differences in these columns, separated by commas, are no change',
+    tolerance: 'numbers that differ by no more than this are equal',
+    exitCode: 'exit with 1 if any row changed',
+    against: 'another table as the new side; --from is then of TABLE and --to of this one, both current by default',
+    againstCatalog: 'the catalog of --against, where it is not that of --catalog',
+    againstWarehouse: 'the warehouse of --against',
+    sparkAgainst: "the engine's name for the table of --against",
+    needsAgainst: 'This option needs --against.',
+    sharedSecrets: 'A secret in --set would go to both catalogs. Name each catalog in .pyiceberg.yaml instead.',
+    sample: 'how many rows an html or markdown report shows, up to 1000; 0 for none',
+    invalidSample: 'Expected a whole number from 0 to 1000.',
+    invalidKinds: 'Expected some of insert, update, delete, touch, move and aside.',
     binary: 'Parquet is binary. Send standard output to a file.',
     summary: ({ changed, counts }: DiffSummary) =>
       `${headline(changed)}: ${count(counts.inserted)} inserted, ${count(counts.updated)} updated, ${count(counts.deleted)} deleted. ` +

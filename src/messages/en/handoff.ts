@@ -35,6 +35,7 @@ export const handoff = {
     running: (folder: string) => `Running on Spark. The result goes to ${folder}, and stays there.`,
     localFormat: (format: string) => `--format ${format} is only for a local diff.`,
     diffAdvice: 'Choose a shorter range, or hand it to Spark with --spark.',
+    tablesAdvice: 'To compare them on more than one machine, hand it to Spark with --spark.',
     advice: 'Narrow it with --where, or hand it to Spark with --spark.',
   },
 };

@@ -6,6 +6,8 @@ import { diff as english } from '../en/diff.ts';
 import { bytes, count, dateTime } from '../figures.ts';
 import type { Messages } from '../index.ts';
 import { counted } from './grammar.ts';
+import { happened } from './happened.ts';
+import { review } from './review.ts';
 
 const CAUSES = {
   chosen: '指定に従い',
@@ -13,15 +15,19 @@ const CAUSES = {
   upgrade: '一方が v3 へのアップグレードより前で行 ID がないため',
   'separate-ids': 'v3 へのアップグレード後、両側に別々に行 ID が割り当てられたため',
   renumbered: '途中のコミットで行 ID が振り直されたため',
+  'two-tables': '行 ID はテーブルをまたぐと意味を持たないため',
+  'no-key': 'キーとして使える列が見つからなかったため',
 };
 
 function why({ by, reason, key }: PairingInfo): string {
   if (reason === 'lineage') return '更新や移動をしても変わらない _row_id で、行を対応付けています。';
+  if (reason === 'proposed')
+    return `行を区別できる ${key.join(', ')} をキーと推定して、行を対応付けています。違う場合はキーを指定してください。`;
   if (by === 'rows') return `${CAUSES[reason]}、行全体を比較しています。更新は削除と挿入として表示されます。`;
   return `${CAUSES[reason]}、${by === 'key' ? 'キー' : '識別子フィールド'}（${key.join(', ')}）で行を対応付けています。`;
 }
 
-function structureChange({ kind, column, before, after }: StructureChange): string {
+function structureChange({ kind, column, before, after, as }: StructureChange): string {
   const change = `「${before || 'なし'}」から「${after || 'なし'}」に変わりました。`;
   return {
     added: `列 ${column}（${after}）が追加されました。`,
@@ -36,6 +42,9 @@ function structureChange({ kind, column, before, after }: StructureChange): stri
     identifier: `識別子フィールドが${change}`,
     'partition-spec': `パーティション仕様が${change}`,
     'sort-order': `ソート順が${change}`,
+    'one-sided': `列 ${column}（${before || after}）は${before ? '比較元' : '比較先'}のテーブルにしかないため、比較しません。`,
+    cast: `列 ${column} は比較元が ${before}、比較先が ${after} のため、${as} として${as?.includes('tz') && !(before.includes('tz') && after.includes('tz')) ? ' UTC で' : ''}比較します。`,
+    incomparable: `列 ${column} は比較元が ${before}、比較先が ${after} のため、比較しません。`,
   }[kind];
 }
 
@@ -46,6 +55,8 @@ const side = (snapshot: SnapshotInfo | undefined, zone: string) =>
 
 export const diff: Messages['diff'] = {
   headline: (n) => `${counted(n, '行')}の変更`,
+  happened,
+  review,
   detail: (from, to, read, skipped) =>
     `${from} → ${to} · 読み取り ${counted(read, 'ファイル')}${skipped > 0 ? `、スキップ ${count(skipped)}` : ''}`,
   filtered: '絞り込み中',
@@ -54,17 +65,21 @@ export const diff: Messages['diff'] = {
   fromEmpty: '空のテーブルと比較',
   tabs: {
     changes: '変更',
-    breakdown: '内訳',
+    files: 'ファイル',
     commits: 'コミット',
+    restore: '復元',
+    lineage: 'リネージ',
     methods: '手法の比較',
-    bisect: '発生時点',
+    bisect: 'コミットを探す',
     copies: '格納済みコピー',
     rollback: 'ロールバック',
     audit: '監査',
   },
   tabsAbout: {
-    changes: 'どの行が変わったか',
-    breakdown: 'どの列、どのパーティションが変わったか',
+    changes: '何が起き、どの行が変わったか',
+    files: 'どのファイル、どのパーティションが変わったか',
+    restore: '誤った行はどのコミットで入り、どう取り消すか',
+    lineage: '行 ID は信頼できるか。ほかの手法は何を見落とすか',
     commits: '範囲内の各コミットが何をしたか',
     methods: 'リネージのクエリや Spark の変更ログが何を見落とすか',
     bisect: '誤った行がどのコミットで入ったか',
@@ -79,6 +94,7 @@ export const diff: Messages['diff'] = {
     touched: '再書き込み',
     moved: '移動',
     undecided: '未確定',
+    aside: '除外',
   },
   meanings: {
     inserted: '比較先にだけある行です。',
@@ -87,6 +103,7 @@ export const diff: Messages['diff'] = {
     touched: '同じ値で書き直された行です。シーケンス番号は新しくなりますが、変更には数えません。',
     moved: 'コンパクションなどで別のファイルに移った行です。変更には数えません。',
     undecided: '一方だけを読み取り、もう一方をまだ読み取っていない行です。',
+    aside: '無視する列だけが違うか、差が許容差以内の行です。変更には数えません。',
   },
   cost: {
     headline: (cost) => `最大 ${bytes(cost.bytes)} を読み取ります`,
@@ -120,6 +137,18 @@ export const diff: Messages['diff'] = {
     use: (key) => `${key.join(', ')} で対応付ける`,
     verify: 'シーケンス番号が同じ行も値を比較する',
   },
+  against: {
+    button: '比較対象…',
+    label: '別のテーブル',
+    about:
+      'このカタログやウェアハウス内の名前、または任意の場所です。そのテーブルが比較先、このテーブルが比較元になります。',
+    use: 'テーブルを比較',
+    at: 'そのスナップショット',
+    current: '現在',
+    leave: 'このテーブルのスナップショットを比較',
+    side: (table, snapshot) => `${table}（${snapshot}）`,
+    shared: (files) => `両方のテーブルが共有する ${counted(files, 'ファイル')}は読み取っていません。`,
+  },
   flow: {
     label: '古いファイルから新しいファイルへの行の流れ',
     before: '変更前のファイル',
@@ -147,16 +176,14 @@ export const diff: Messages['diff'] = {
     title: 'スキーマとレイアウト',
     change: structureChange,
     none: 'スキーマ、パーティション仕様、ソート順に違いはありません。',
+    sameColumns: '2 つのテーブルの列と型は同じです。',
     inferred:
       '古いメタデータファイルが残っていないため、パーティション仕様とソート順は、それぞれの最新のファイルから判断しています。',
   },
   breakdown: {
-    byColumn: '列ごとの更新',
     byPartition: 'パーティションごとの行',
-    column: '列',
     partition: 'パーティション',
     unpartitioned: 'パーティションなし',
-    noUpdates: '更新された行はありません。',
     noRows: '変更のあるパーティションはありません。',
   },
   commits: {
@@ -222,16 +249,33 @@ export const diff: Messages['diff'] = {
       `ブランチ main を ${current} から ${target} に移動します。${leaving > 0 ? `${counted(leaving, '件')}のコミットが main から外れます。` : ''}`,
     elsewhere: (target, branches) =>
       `${target} は main の履歴${branches.length > 0 ? `ではなく、${branches.join('、')} の履歴にあります` : 'にはありません'}。`,
+    undo: 'このコミット以降を取り消す',
+    preview: 'ロールバックの影響を見る',
     neverWrites: 'Bergscope は書き込みを行いません。文はご自身で実行してください。',
   },
-  exports: { parquet: 'Parquet', markdown: 'Markdown の要約' },
-  markdown: {
+  exports: {
+    parquet: 'Parquet',
+    markdown: 'Markdown の要約',
+    html: 'レポート（HTML）',
+    bare: 'レポート（HTML、行なし）',
+  },
+  document: {
     title: (table, changed) => `${table}：${changed}`,
     from: (snapshot, zone) => `比較元：${side(snapshot, zone)}`,
     to: (snapshot, zone) => `比較先：${side(snapshot, zone)}`,
     where: (predicate) => `対象：${predicate} を満たす行のみ`,
     kinds: (kinds) => `一覧に載せる変更：${kinds.join('、')}`,
-    rows: '行数',
+    rows: '行',
+    noRows: 'このレポートには行を含めていません。',
+    someColumns: (shown, all) => `${counted(all, '列')}のうち ${counted(shown, '列')}を表示しています。`,
+    source: '出典',
+    table: (location) => `テーブル：${location}`,
+    metadata: (file) => `メタデータファイル：${file}`,
+    snapshot: side,
+    unfinished: (findings) => `検査を完了できませんでした（ここまでの指摘 ${counted(findings, '件')}）`,
+    fileSizes: 'サイズ別のデータファイル',
+    size: 'サイズ',
+    files: 'ファイル数',
   },
   cli: english.cli,
 };

@@ -7,6 +7,7 @@ import { ProblemText } from '../asking/answered.tsx';
 import { TableContext } from '../link/table-context.ts';
 import { Menu, type MenuItem, Modal } from '../widgets/overlays.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
+import { documentExports, type OtherExport } from './documents.ts';
 
 const EXTENSIONS: [Format | 'parquet', string][] = [
   ['excel-csv', 'csv'],
@@ -22,12 +23,7 @@ export function download(name: string, blob: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** An export that is no report format. */
-export interface OtherExport {
-  label: string;
-  extension: string;
-  make(): Promise<Blob>;
-}
+export type { OtherExport };
 
 interface ExportOptions {
   others?: OtherExport[];
@@ -37,7 +33,8 @@ interface ExportOptions {
 
 /** Downloads a report. A failure saves nothing, and says why. */
 export function ExportMenu({ others = [], guard = (run) => run(), ...report }: ExportRequest & ExportOptions) {
-  const { common, language } = useMessages();
+  const messages = useMessages();
+  const { common, language } = messages;
   // A query may be of a whole warehouse.
   const { info, ranged, from, snapshot } = use(TableContext) ?? {};
   const ends = [ranged ? from?.snapshot : undefined, snapshot].flatMap((end) =>
@@ -56,7 +53,8 @@ export function ExportMenu({ others = [], guard = (run) => run(), ...report }: E
       make: async () => (await askVisibly('exportReport', { ...report, format, language })).result,
     }),
   );
-  const items = [...formats, ...others].map(
+  const isDocument = report.report === 'diff' || report.report === 'review' || report.report === 'health';
+  const items = [...formats, ...others, ...(isDocument ? documentExports(report, messages) : [])].map(
     (choice): MenuItem => ({
       key: choice.label,
       label: choice.label,

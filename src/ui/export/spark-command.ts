@@ -1,4 +1,4 @@
-import { shellWord } from '../../base/shell-word.ts';
+import { commandLine } from '../../base/shell-word.ts';
 import { renamed, tableSql } from '../../base/sql-table.ts';
 import type { SqlRequest } from '../../explorer/handoff/queries.ts';
 import type { TableInfo } from '../../explorer/table/open.ts';
@@ -15,6 +15,11 @@ export function sparkCommand(request: SqlRequest, { sqlName }: Pick<TableInfo, '
           to: request.commit ?? request.to,
           key: request.key?.join(),
           'whole-rows': request.wholeRows,
+          ignore: request.ignore?.join(),
+          tolerance: request.tolerance,
+          against: request.against?.table,
+          'against-catalog': request.against?.catalog !== catalog && request.against?.catalog,
+          'spark-against': request.against && 'YOUR_CATALOG.NAMESPACE.OTHER_TABLE',
         };
   const options = {
     catalog,
@@ -27,11 +32,5 @@ export function sparkCommand(request: SqlRequest, { sqlName }: Pick<TableInfo, '
     'spark-table': `${name.catalog === undefined ? 'YOUR_CATALOG.' : ''}${tableSql('spark', name)}`,
     scratch: 's3://YOUR_BUCKET/scratch',
   };
-  const words = Object.entries(options).flatMap(([option, value]) => {
-    if (typeof value !== 'string' || value === '') return value ? `--${option}` : [];
-    return `--${option}${value.startsWith('-') ? '=' : ' '}${shellWord(value)}`;
-  });
-  // The page never learns where a dropped folder lies.
-  const location = table.replace(/^folder:\/*/, 'PATH_TO/').replace(/^-/, './-');
-  return [`bergscope ${request.command} ${shellWord(location)}`, ...words].join(' \\\n  ');
+  return commandLine(request.command, table, options);
 }

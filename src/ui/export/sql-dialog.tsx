@@ -33,7 +33,7 @@ export function SqlDialog({ request, first, onClose }: { request: SqlRequest; fi
   const { info } = useTable();
   const asked = useAsk('equivalentSql', request);
   const [tab, setTab] = useState<string>(first);
-  const isNarrowed = request.command === 'diff' && (request.kinds ?? request.column) !== undefined;
+  const isNarrowed = request.command === 'diff' && (request.kinds ?? request.column ?? request.rows) !== undefined;
   const command = (
     <>
       <p>{handoff.command}</p>

@@ -89,8 +89,8 @@ function Event({ event }: { event: EventInfo }) {
   return (
     <li data-tone={KIND_MARKS[kind].tone}>
       <strong>
-        {isCompaction ? words.compacted : words.events[kind]} · <CommitLink snapshot={snapshot} />{' '}
-        {event.later && <Badge>{words.later}</Badge>}
+        {isCompaction ? words.compacted : words.events[kind === 'aside' ? 'updated' : kind]} ·{' '}
+        <CommitLink snapshot={snapshot} /> {event.later && <Badge>{words.later}</Badge>}
       </strong>
       {changes.map(({ column, change }) => (
         <p key={column}>

@@ -17,6 +17,7 @@ export const KIND_MARKS: Record<Kind, { tone: Tone; sign: string }> = {
   touched: { tone: 'skipped', sign: '=' },
   moved: { tone: 'moved', sign: '→' },
   undecided: { tone: 'skipped', sign: '?' },
+  aside: { tone: 'skipped', sign: '=' },
 };
 
 export function KindLabel({ kind, children }: { kind: Kind; children?: string }) {

@@ -2,9 +2,10 @@ import { type KeyboardEvent, type PointerEvent, useEffect, useMemo, useState } f
 import type { Lane } from '../../explorer/table/snapshots.ts';
 import { dateTime } from '../../messages/figures.ts';
 import { navigate, useView } from '../link/link.ts';
-import { useGoToSnapshot } from '../link/links.tsx';
+import { LinkTo, useGoToSnapshot } from '../link/links.tsx';
 import { useTable } from '../link/table-context.ts';
 import { OPERATIONS, OperationMark, OperationShape } from '../pictures/operation-mark.tsx';
+import { toReview } from '../pictures/review-links.tsx';
 import { useUnusual } from '../pictures/use-profile.ts';
 import { useMessages } from '../widgets/use-messages.ts';
 import { useViewport } from '../widgets/use-viewport.ts';
@@ -16,8 +17,8 @@ import { viewNamed } from './views.ts';
 const VOLUME_HEIGHT = 13;
 
 export function Timeline() {
-  const { shell } = useMessages();
-  const { snapshots, lanes } = useTable().info;
+  const { shell, diff } = useMessages();
+  const { snapshots, lanes, pending } = useTable().info;
   if (snapshots.length === 0)
     return (
       <section className={styles.empty} aria-label={shell.timeline.label}>
@@ -30,12 +31,26 @@ export function Timeline() {
       : lane.kind === 'branches'
         ? shell.timeline.branches(lane.count)
         : shell.timeline.detached;
+  const reviewed = (lane: Lane) =>
+    pending.findLast(({ name, isStaged }) =>
+      lane.kind === 'branch' ? name === lane.name : lane.kind === 'detached' && isStaged,
+    )?.name;
   return (
     <section className={styles.timeline} aria-label={shell.timeline.label} data-picture={shell.timeline.label}>
       <div className={styles.lanes} style={{ paddingTop: laneY(-0.5) }}>
         {lanes.map((lane, i) => (
           <div key={i} title={laneName(lane)} style={{ lineHeight: `${laneY(1) - laneY(0)}px` }}>
-            {laneName(lane)}
+            {reviewed(lane) ? (
+              <LinkTo
+                change={toReview(reviewed(lane)!)}
+                title={diff.review.reviewOf(reviewed(lane)!)}
+                aria-label={`${laneName(lane)}: ${diff.review.reviewOf(reviewed(lane)!)}`}
+              >
+                {laneName(lane)}
+              </LinkTo>
+            ) : (
+              laneName(lane)
+            )}
           </div>
         ))}
       </div>

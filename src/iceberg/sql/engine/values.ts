@@ -111,6 +111,9 @@ function converted(sql: string, stored: Type, wanted: Type, depth: number): stri
     const keys = `transform_keys(${sql}, (${key}, ${item}) -> ${inner(key, stored.key, wanted.key)})`;
     return `transform_values(${keys}, (${key}, ${item}) -> ${inner(item, stored.value, wanted.value)})`;
   }
+  // A plain cast would read a time without a zone in the session's.
+  if (wanted.kind.startsWith('timestamptz') && /^(date|timestamp(_ns)?)$/.test(stored.kind))
+    return `CAST(concat(CAST(CAST(${sql} AS timestamp_ntz) AS string), 'Z') AS timestamp_ltz)`;
   return `CAST(${sql} AS ${sparkType(wanted)})`;
 }
 

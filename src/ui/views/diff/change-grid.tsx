@@ -44,7 +44,7 @@ export function ChangeGrid({ columns, lineage, total, sample, rowAt, empty, ...g
     return {
       key: String(id),
       header: changed ? (
-        <LinkTo change={{ column: name, kinds: undefined }} title={words.onlyColumn(name)}>
+        <LinkTo change={{ column: name, kinds: undefined, rows: undefined }} title={words.onlyColumn(name)}>
           {title}
         </LinkTo>
       ) : (
@@ -71,12 +71,12 @@ export function ChangeGrid({ columns, lineage, total, sample, rowAt, empty, ...g
     return {
       cells: [...head.slice(0, own.length), ...cells],
       cellTones: [...own.map(() => undefined), ...order.map((i) => row.changes[i] && ('updated' as const))],
-      selected: selection === rowSelection(row.address),
+      selected: row.address !== undefined && selection === rowSelection(row.address),
     };
   };
   const onSelect = (index: number) => {
     const row = rowAt(index);
-    if (row) select(rowSelection(row.address));
+    select(row?.address && rowSelection(row.address));
   };
   return (
     <Card fill>
@@ -99,7 +99,7 @@ export function ChangeGrid({ columns, lineage, total, sample, rowAt, empty, ...g
 export function PagedChanges({ request, counted }: { request: ListRequest; counted?: Counted }) {
   const words = useMessages().diff.grid;
   const { first, pageAt, onRange } = usePages('diffPage', request);
-  const isFiltered = request.where || request.column || (request.kinds && !request.commit);
+  const isFiltered = request.where || request.column || request.rows || (request.kinds && !request.commit);
   return (
     <Answered asked={{ ...first, notices: [] }} problemShown={isMistake(first.problem)}>
       {({ columns, lineage, total, rows }) => (

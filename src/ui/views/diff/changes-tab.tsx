@@ -8,16 +8,16 @@ import { useAsk } from '../../asking/use-ask.ts';
 import { navigate } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { KIND_MARKS, KINDS } from '../../pictures/change-view.tsx';
-import { Banner, CardRow, Figure } from '../../widgets/blocks.tsx';
+import { Banner, Figure } from '../../widgets/blocks.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { Hint } from '../../widgets/overlays.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import { PagedChanges } from './change-grid.tsx';
 import styles from './diff.module.css';
 import { DiffGate } from './diff-gate.tsx';
-import { FlowPicture } from './flow-picture.tsx';
 import type { DiffState } from './use-diff.ts';
 import { useListFilters } from './use-listed.ts';
+import { WhatHappened } from './what-happened.tsx';
 
 export interface TabProps {
   diff: DiffState;
@@ -42,17 +42,21 @@ export function ChangesTab({ diff, request, editor }: TabProps) {
             <KindCounts summary={summary} chosen={filters.kinds ?? []} />
             {changes.length > 0 && (
               <p className={styles.structure}>
-                <LinkTo change={{ tab: 'breakdown' }}>{words.structure.title}</LinkTo>{' '}
+                <LinkTo change={{ tab: 'files' }}>{words.structure.title}</LinkTo>{' '}
                 {changes.map(words.structure.change).join(' ')}
               </p>
             )}
-            {summary.flow.links.length > 0 && <FlowPicture flow={summary.flow} />}
-            {filters.column && (
+            <WhatHappened summary={summary} request={answered} />
+            {(filters.column ?? filters.rows) && (
               <Banner
                 tone="notice"
-                action={<Button onClick={() => navigate({ column: undefined })}>{words.grid.showAll}</Button>}
+                action={
+                  <Button onClick={() => navigate({ column: undefined, rows: undefined, kinds: undefined })}>
+                    {words.grid.showAll}
+                  </Button>
+                }
               >
-                {words.grid.columnFilter(filters.column)}
+                {filters.rows ? words.happened.narrowed : words.grid.columnFilter(filters.column!)}
               </Banner>
             )}
             <div className={styles.last}>
@@ -69,14 +73,15 @@ function KindCounts({ summary: { counts }, chosen }: { summary: DiffSummary; cho
   const words = useMessages().diff;
   const isFound = (kind: Kind) => foundOf(counts[kind]) > 0;
   const sign = (kind: Kind) => (isFound(kind) && typeof counts[kind] === 'number' ? KIND_MARKS[kind].sign : '');
-  const isShown = (kind: Kind) => isFound(kind) || chosen.includes(kind) || !['touched', 'undecided'].includes(kind);
+  const isShown = (kind: Kind) =>
+    isFound(kind) || chosen.includes(kind) || !['touched', 'undecided', 'aside'].includes(kind);
   const toggle = (kind: Kind) => {
     const kinds = chosen.includes(kind) ? chosen.filter((other) => other !== kind) : [...chosen, kind];
-    navigate({ kinds, column: undefined });
+    navigate({ kinds, column: undefined, rows: undefined });
   };
   return (
-    <CardRow>
-      {[...KINDS, 'undecided' as const].filter(isShown).map((kind, i) => (
+    <div className={styles.kinds}>
+      {[...KINDS, 'aside' as const, 'undecided' as const].filter(isShown).map((kind, i) => (
         <Hint key={kind} text={words.meanings[kind]}>
           <button
             type="button"
@@ -95,6 +100,6 @@ function KindCounts({ summary: { counts }, chosen }: { summary: DiffSummary; cho
           </button>
         </Hint>
       ))}
-    </CardRow>
+    </div>
   );
 }

@@ -29,7 +29,7 @@ export function DiffGate({ diff, children }: GateProps) {
           {words.cost.start}
         </Button>
         {diff.request && <SqlButton handOff request={{ command: 'diff', ...diff.request }} />}
-        <Muted>{handoff.large.diffAdvice}</Muted>
+        {!diff.request?.against && <Muted>{handoff.large.diffAdvice}</Muted>}
       </Card>
     );
   }
@@ -63,7 +63,13 @@ function Remedy({ warning }: { warning: DiffSummary['warnings'][number] }) {
     const change = { key: warning.key, pair: undefined };
     return <Button onClick={() => navigate(change)}>{words.pairing.use(warning.key)}</Button>;
   }
-  if (warning.code !== 'diff-duplicates' || warning.side !== 'after' || warning.examples.length === 0) return null;
+  if (
+    warning.code !== 'diff-duplicates' ||
+    warning.isOfTable ||
+    warning.side !== 'after' ||
+    warning.examples.length === 0
+  )
+    return null;
   return <Button onClick={() => navigate({ tab: 'copies', where: warning.examples[0] })}>{words.tabs.copies}</Button>;
 }
 
@@ -74,7 +80,9 @@ export function PlanProblem({ problem }: { problem: DiffSummary['warnings'][numb
       ? [words.fromEmpty, { from: 'empty' }]
       : problem.code === 'diff-key-unknown'
         ? [words.pairing.automatic, { key: undefined }]
-        : [];
+        : problem.code === 'diff-ignore-unknown' || problem.code === 'diff-tolerance'
+          ? [words.happened.strict, { ignore: undefined, tolerance: undefined }]
+          : [];
   if (!change) return <ProblemBanner problem={problem} />;
   return (
     <Banner tone="error" action={<Button onClick={() => navigate(change)}>{label}</Button>}>

@@ -11,8 +11,8 @@ import { useViewport } from '../../widgets/use-viewport.ts';
 import styles from './flow.module.css';
 import { layOutFlow } from './flow-layout.ts';
 
-/** Which files the rows left, and which they went to. */
-export function FlowPicture({ flow }: { flow: Flow }) {
+/** Which files the rows left, and which they went to. Another table's files cannot be inspected here, so they are not `isLinked`. */
+export function FlowPicture({ flow, isLinked }: { flow: Flow; isLinked: boolean }) {
   const { flow: words, kinds } = useMessages().diff;
   const { attach, width } = useViewport<HTMLElement>();
   const selected = useSelected('file');
@@ -36,6 +36,10 @@ export function FlowPicture({ flow }: { flow: Flow }) {
       return path === undefined ? (
         <span key={i} className={styles.node} style={style} data-others>
           {words.others(files)}
+        </span>
+      ) : !isLinked ? (
+        <span key={i} className={styles.node} style={style}>
+          <FileName path={path} />
         </span>
       ) : (
         <LinkTo

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { DiffOutline } from '../../../explorer/diff/outline.ts';
 import { navigate, useFields } from '../../link/link.ts';
 import { Label, Muted } from '../../widgets/blocks.tsx';
-import { Button, Segmented, Toggle } from '../../widgets/controls.tsx';
+import { Button, Segmented, TextInput, Toggle } from '../../widgets/controls.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { Flyout } from '../../widgets/overlays.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -10,11 +10,15 @@ import styles from './diff.module.css';
 
 /** Says how rows are paired and why, and offers the other ways. */
 export function PairingMenu({ outline }: { outline: DiffOutline }) {
-  const words = useMessages().diff.pairing;
+  const {
+    diff: { pairing: words, happened },
+    handoff,
+  } = useMessages();
   const fields = useFields('diff');
   const { pairing, suggestions, keyColumns } = outline;
   const { key = [] } = useFields('frame');
   const [isChoosing, setChoosing] = useState(false);
+  const [tolerance, setTolerance] = useState(fields.tolerance ?? '');
   const mode = key.length > 0 || isChoosing ? 'key' : fields.pair === 'rows' ? 'rows' : 'auto';
   const setKey = (columns: string[]) => navigate({ key: columns, pair: undefined });
   const setMode = (next: typeof mode) => {
@@ -56,6 +60,25 @@ export function PairingMenu({ outline }: { outline: DiffOutline }) {
             <Button onClick={() => setKey(columns)}>{words.use(columns)}</Button> <Muted>{words.sources[source]}</Muted>
           </p>
         ))}
+        <form
+          className={styles.inline}
+          onSubmit={(event) => {
+            event.preventDefault();
+            navigate({ tolerance: tolerance.trim(), rows: undefined });
+          }}
+        >
+          <label className={styles.inline}>
+            {happened.tolerance}
+            <TextInput
+              size={7}
+              inputMode="decimal"
+              placeholder="0"
+              value={tolerance}
+              onChange={(event) => setTolerance(event.target.value)}
+            />
+          </label>
+          <Button type="submit">{handoff.name.use}</Button>
+        </form>
         {pairing.by === 'row-id' && (
           <Toggle on={fields.verify} onChange={(on) => navigate({ verify: on })}>
             {words.verify}

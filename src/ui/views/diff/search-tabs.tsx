@@ -37,7 +37,7 @@ export function CommitLink({ snapshot, keepsWhere = true }: { snapshot: Snapshot
 }
 
 export function BisectTab() {
-  const { history, common } = useMessages();
+  const { history, common, diff } = useMessages();
   const words = history.bisect;
   const { request, at } = useSearch();
   const asked = useAsk('bisectRows', request);
@@ -46,7 +46,7 @@ export function BisectTab() {
       <PredicateEditor problem={asked.problem} />
       <Answered asked={asked} problemShown={isMistake(asked.problem)}>
         {(found) => {
-          if (!found) return <Empty>{words.prompt}</Empty>;
+          if (!found) return <Muted>{words.prompt}</Muted>;
           const { stretches, stretchCount, searched, cutAt, readable } = found;
           const first = stretches[0]?.first;
           const finding = first?.id === cutAt?.id ? words.foundAtCut : words.found;
@@ -66,6 +66,11 @@ export function BisectTab() {
                     {endedBy && <CommitLink snapshot={endedBy} keepsWhere={readable.includes(endedBy.id)} />}
                   </span>
                   <LinkTo change={{ sel: rowSelection(example) }}>{words.showRow}</LinkTo>
+                  {start.parentId && start.id !== cutAt?.id && (
+                    <LinkTo change={{ tab: 'rollback', from: start.parentId, target: start.parentId }}>
+                      {diff.rollback.undo}
+                    </LinkTo>
+                  )}
                 </div>
               ))}
               {stretchCount > stretches.length && <Muted>{common.andMore(stretchCount - stretches.length)}</Muted>}

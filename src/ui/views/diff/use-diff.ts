@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { Problem } from '../../../base/problem.ts';
+import type { TableAddress } from '../../../catalog/opened.ts';
 import type { DiffOutline } from '../../../explorer/diff/outline.ts';
 import type { ChangesRequest, DiffRequest } from '../../../explorer/diff/request.ts';
 import type { DiffSummary } from '../../../explorer/diff/summary.ts';
@@ -8,12 +9,22 @@ import { useFields } from '../../link/link.ts';
 import { useTable } from '../../link/table-context.ts';
 import { isMistake } from '../../predicate/predicate-editor.tsx';
 
-/** The two sides and the pairing that the link names. */
-export function useDiffRequest(): DiffRequest {
+/** The two sides and the pairing that the link names. Against another table, `to` is a REF of that one. */
+export function useDiffRequest(against: TableAddress | undefined): DiffRequest {
   const { table, from, to } = useTable();
-  const { key } = useFields('frame');
-  const { pair, verify } = useFields('diff');
-  return { ...table, from: from.ref, to: to.ref, key, wholeRows: pair === 'rows', verify };
+  const { key, to: theirs } = useFields('frame');
+  const { pair, verify, ignore, tolerance } = useFields('diff');
+  return {
+    ...table,
+    from: from.ref,
+    to: against ? theirs : to.ref,
+    against,
+    key,
+    wholeRows: pair === 'rows',
+    verify,
+    ignore,
+    tolerance,
+  };
 }
 
 export interface DiffState {

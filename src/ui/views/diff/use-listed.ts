@@ -4,11 +4,11 @@ import { useFields } from '../../link/link.ts';
 import { useTable } from '../../link/table-context.ts';
 import { KINDS } from '../../pictures/change-view.tsx';
 
-/** The link's `kinds` and `column`. */
-export function useListFilters(): Pick<ListRequest, 'kinds' | 'column'> {
+/** The link's `kinds`, `column` and `rows`. */
+export function useListFilters(): Pick<ListRequest, 'kinds' | 'column' | 'rows'> {
   const fields = useFields('diff');
-  const kinds = KINDS.filter((kind) => fields.kinds?.includes(kind));
-  return { kinds: kinds.length > 0 ? kinds : undefined, column: fields.column };
+  const kinds = [...KINDS, 'aside' as const].filter((kind) => fields.kinds?.includes(kind));
+  return { kinds: kinds.length > 0 ? kinds : undefined, column: fields.column, rows: fields.rows };
 }
 
 /** The rows of one commit of the range. */

@@ -5,6 +5,7 @@ import { type Asked, useAsk } from '../../asking/use-ask.ts';
 import { navigate, useFields } from '../../link/link.ts';
 import { useTable } from '../../link/table-context.ts';
 import { CommitNotes } from '../../pictures/commit-notes.tsx';
+import { ReviewLinks } from '../../pictures/review-links.tsx';
 import { useColumnsRequest, useUnusual } from '../../pictures/use-profile.ts';
 import { isMistake, PredicateEditor } from '../../predicate/predicate-editor.tsx';
 import { Headline, Muted } from '../../widgets/blocks.tsx';
@@ -19,7 +20,7 @@ type Unusual = NonNullable<ReturnType<typeof useUnusual>['data']>;
 const COMMITS_SHOWN = 3;
 
 export default function OverviewView() {
-  const { common, overview: words, profile } = useMessages();
+  const { common, overview: words, profile, diff } = useMessages();
   const { info, state, snapshot, zone } = useTable();
   const { part } = useFields('overview');
   const asked = useAsk('overview', state);
@@ -49,6 +50,12 @@ export default function OverviewView() {
                   ? words.headline(counted.dataFiles, counted.storedRows)
                   : info.name.at(-1)}
             </Headline>
+            {info.pending.length > 0 && (
+              <p className={styles.pending}>
+                <Muted>{diff.review.pending}</Muted>
+                <ReviewLinks />
+              </p>
+            )}
             {totals.problem && <ProblemBanner problem={totals.problem} />}
             <Tabs
               fill={!part}

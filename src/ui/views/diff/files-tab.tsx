@@ -3,15 +3,15 @@ import type { DiffSummary } from '../../../explorer/diff/summary.ts';
 import { count } from '../../../messages/figures.ts';
 import { Answered } from '../../asking/answered.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
-import { LinkTo } from '../../link/links.tsx';
 import { KINDS, KindLabel } from '../../pictures/change-view.tsx';
-import { Card, Meter, Muted } from '../../widgets/blocks.tsx';
+import { Card, Muted } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import type { TabProps } from './changes-tab.tsx';
 import styles from './diff.module.css';
 import { DiffGate } from './diff-gate.tsx';
+import { FlowPicture } from './flow-picture.tsx';
 
-export function BreakdownTab({ diff, request, editor }: TabProps) {
+export function FilesTab({ diff, request, editor }: TabProps) {
   const words = useMessages().diff.structure;
   const structure = useAsk('diffStructure', diff.outline.data && !diff.outline.problem ? request : undefined);
   return (
@@ -23,47 +23,20 @@ export function BreakdownTab({ diff, request, editor }: TabProps) {
             {changes.map((change, i) => (
               <p key={i}>{words.change(change)}</p>
             ))}
-            {changes.length === 0 && <Muted>{words.none}</Muted>}
+            {changes.length === 0 && <Muted>{request.against ? words.sameColumns : words.none}</Muted>}
             {inferred && <Muted>{words.inferred}</Muted>}
           </Card>
         )}
       </Answered>
       <DiffGate diff={diff}>
         {(summary) => (
-          <div className={styles.breakdown}>
-            <ByColumn summary={summary} />
+          <>
+            {summary.flow.links.length > 0 && <FlowPicture flow={summary.flow} isLinked={!request.against} />}
             <ByPartition summary={summary} />
-          </div>
+          </>
         )}
       </DiffGate>
     </>
-  );
-}
-
-function ByColumn({ summary: { columns, counts } }: { summary: DiffSummary }) {
-  const { breakdown: words, partial } = useMessages().diff;
-  const changed = columns
-    .filter((column) => foundOf(column.changed) > 0)
-    .sort((a, b) => foundOf(b.changed) - foundOf(a.changed));
-  return (
-    <Card title={words.byColumn}>
-      {changed.length === 0 && <Muted>{counts.updated === 0 ? words.noUpdates : partial.noneYet}</Muted>}
-      <table className={styles.table}>
-        <tbody>
-          {changed.map(({ id, name, changed: rows }) => (
-            <tr key={id}>
-              <th scope="row">
-                <LinkTo change={{ tab: undefined, column: name, kinds: undefined }}>{name}</LinkTo>
-              </th>
-              <td className={styles.meter}>
-                <Meter share={foundOf(rows) / foundOf(counts.updated)} tone="updated" />
-              </td>
-              <td>{count(rows)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Card>
   );
 }
 
@@ -72,7 +45,7 @@ function ByPartition({ summary: { partitions, partitionCount } }: { summary: Dif
   const words = diff.breakdown;
   const unlisted = foundOf(partitionCount) - partitions.length;
   return (
-    <Card title={words.byPartition}>
+    <Card title={words.byPartition} className={styles.partitions}>
       {partitions.length === 0 ? (
         <Muted>{partitionCount === 0 ? words.noRows : diff.partial.noneYet}</Muted>
       ) : (

@@ -1,0 +1,71 @@
+import type { DiffRequest } from '../../../explorer/diff/request.ts';
+import { navigate, useFields } from '../../link/link.ts';
+import { isMistake } from '../../predicate/predicate-editor.tsx';
+import { Muted } from '../../widgets/blocks.tsx';
+import { Button, Segmented } from '../../widgets/controls.tsx';
+import { useMessages } from '../../widgets/use-messages.ts';
+import { AuditTab } from './audit-tab.tsx';
+import type { TabProps } from './changes-tab.tsx';
+import styles from './diff.module.css';
+import { DiffGate } from './diff-gate.tsx';
+import { MethodsTab } from './methods-tab.tsx';
+import { RollbackTab } from './rollback-tab.tsx';
+import { BisectTab, CopiesTab } from './search-tabs.tsx';
+
+const LINEAGE_PARTS = ['methods', 'audit', 'copies'] as const;
+
+/** The tab that holds what a link's `tab` names. */
+export function tabOf(named: string | undefined): string | undefined {
+  if (named === 'bisect' || named === 'rollback') return 'restore';
+  return LINEAGE_PARTS.some((part) => part === named) ? 'lineage' : named === 'breakdown' ? 'files' : named;
+}
+
+/** From a bad row to its commit, and on to the statement that undoes it. The statement waits until it is asked for. */
+export function RestoreTab({ request }: { request: DiffRequest }) {
+  const { tabs, tabsAbout, rollback } = useMessages().diff;
+  const { tab } = useFields('diff');
+  const step = (number: number, name: 'bisect' | 'rollback') => (
+    <h2 className={styles.step}>
+      {number}. {tabs[name]} <Muted>{tabsAbout[name]}</Muted>
+    </h2>
+  );
+  return (
+    <>
+      {step(1, 'bisect')}
+      <BisectTab />
+      {step(2, 'rollback')}
+      {tab === 'rollback' ? (
+        <RollbackTab request={request} />
+      ) : (
+        <p>
+          <Button onClick={() => navigate({ tab: 'rollback' })}>{rollback.preview}</Button>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function LineageTab({ diff, request, editor }: TabProps) {
+  const { tabs, tabsAbout } = useMessages().diff;
+  const { tab } = useFields('diff');
+  const part = LINEAGE_PARTS.find((name) => name === tab) ?? 'methods';
+  return (
+    <>
+      <div className={styles.inline}>
+        <Segmented
+          label={tabs.lineage}
+          options={LINEAGE_PARTS.map((value) => ({ value, label: tabs[value] }))}
+          value={part}
+          onChange={(next) => navigate({ tab: next })}
+        />
+        <Muted>{tabsAbout[part]}</Muted>
+      </div>
+      {part === 'audit' && <AuditTab keyColumns={request.key} />}
+      {part === 'copies' && <CopiesTab />}
+      {part === 'methods' && isMistake(diff.summary.problem) && editor}
+      {part === 'methods' && (
+        <DiffGate diff={diff}>{({ partial }) => !partial && <MethodsTab request={request} />}</DiffGate>
+      )}
+    </>
+  );
+}
