@@ -1,7 +1,7 @@
 /** The benchmark's tables, each written once into the cache. */
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { type LargeTable, writeLargeTable } from '../fixtures/large-table.ts';
 import { CACHE, python, writer } from './processes.ts';
 
@@ -54,6 +54,15 @@ export function rewrittenTable({ operation, files, rowsPerFile, removed, added }
   return cached(['rows', ...shape].join('-'), (folder) => {
     const schema = run(python('writers/write_rows.py', folder, ...shape));
     run(writer('Commit', folder, schema, ...shape));
+  });
+}
+
+/** The same files in another place, so that the two tables share none. `current` holds the data files of the last snapshot. */
+export function copiedTable(table: Table, current: string[]): Table {
+  return cached(`copy-of-${basename(table.folder)}`, (folder) => {
+    for (const part of ['data', 'metadata']) cpSync(join(table.folder, part), join(folder, part), { recursive: true });
+    mkdirSync(join(folder, 'current'));
+    for (const [i, file] of current.entries()) linkSync(file, join(folder, 'current', `${String(i).padStart(4, '0')}.parquet`));
   });
 }
 

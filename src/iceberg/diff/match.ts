@@ -56,10 +56,7 @@ export async function matchRows(diff: Diff, read: Coverage, work: Work): Promise
         ? (old, current) => (isUntouched(diff, old, current) ? KIND.moved : KIND.undecided)
         : (old, current) => (printsEqual(diff, old, current) ? diff.equalKind(old, current) : KIND.undecided),
     );
-    const onPairs = (first: number, olds: Int32Array) => {
-      if (pairing.by === 'row-id') return pairByIds(diff, first, olds);
-      for (let i = 0; i < olds.length; i++) if (olds[i] !== NO_ROW) onPair(olds[i]!, first + i);
-    };
+    const onPairs = (first: number, olds: Int32Array) => (pairing.by === 'row-id' ? pairByIds : pairByKeys)(diff, first, olds);
     if (!(await joinDenseIds(identities, onPairs, work)))
       await join(identities, { onPair, onAmbiguous: (side, ordinal) => diff.duplicates[side].push(ordinal) }, work);
     if (isResolvable && diff.duplicates.some((rows) => rows.length > 0)) {
@@ -109,6 +106,24 @@ function pairByIds({ before, after, partners, plan }: Diff, first: number, olds:
     const is = typeof sequences === 'object' ? sequences[first + i - start] : sequences;
     before.kinds[old] = after.kinds[first + i] =
       is === was && is! <= plan.trustedSequence ? KIND.moved : KIND.undecided;
+  }
+}
+
+/** As `pairByIds`, with `printsEqual` in place of `isUntouched`. */
+function pairByKeys(diff: Diff, first: number, olds: Int32Array): void {
+  const { before, after, partners } = diff;
+  partners.set(olds, first);
+  const { prints, start } = after.segmentOf(first);
+  let segment: Segment | undefined;
+  for (let i = 0; i < olds.length; i++) {
+    const old = olds[i]!;
+    if (old === NO_ROW) continue;
+    if (!segment || old < segment.start || old >= segment.start + segment.count) segment = before.segmentOf(old);
+    const was = segment.prints!;
+    const a = 4 * (old - segment.start);
+    const b = 4 * (first + i - start);
+    const isEqual = was[a] === prints![b] && was[a + 1] === prints![b + 1] && was[a + 2] === prints![b + 2] && was[a + 3] === prints![b + 3];
+    before.kinds[old] = after.kinds[first + i] = isEqual ? diff.equalKind(old, first + i) : KIND.undecided;
   }
 }
 

@@ -96,7 +96,8 @@ async function matchPairs(diff: Diff, matches: Matches, filter: Filter, work: Wo
 }
 
 async function matchSide(diff: Diff, side: Side, wanted: Uint8Array, filter: Filter | undefined, work: Work) {
-  const matches = side.kinds.map((kind) => wanted[kind]!);
+  const matches = new Uint8Array(side.count);
+  for (let ordinal = 0; ordinal < side.count; ordinal++) matches[ordinal] = wanted[side.kinds[ordinal]!]!;
   if (!filter) return matches;
   const ordinals = new Int32Array(indexesWhere(side.count, (ordinal) => matches[ordinal] === 1).buffer);
   let done = 0;

@@ -10,18 +10,21 @@ import { type Value, valueKey } from '../spec/values.ts';
 import { ValueKernel } from './value-kernel.ts';
 import compile from './values.as.ts?compile';
 
-// From `openssl mac -macopt hexkey:000102030405060708090a0b0c0d0e0f SIPHASH`, over the bytes 0, 1, 2...
+// From `openssl mac -macopt hexkey:000102030405060708090a0b0c0d0e0f -macopt c-rounds:1 -macopt d-rounds:3 SIPHASH`,
+// over the bytes 0, 1, 2...
 test.each([
-  [0, 'a3817f04ba25a8e66df67214c7550293'],
-  [1, 'da87c1d86b99af44347659119b22fc45'],
-  [7, 'a1f1ebbed8dbc153c0b84aa61ff08239'],
-  [8, '3b62a9ba6258f5610f83e264f31497b4'],
-  [15, '5493e99933b0a8117e08ec0f97cfc3d9'],
-  [63, '5150d1772f50834a503e069a973fbd7c'],
+  [0, 'e77ebcb22788a5befd62db6add303001'],
+  [1, 'fc6f370460d3eda85e0573cc2b2ff063'],
+  [7, '1084b923f2aae0c3a62f2ec80848ab77'],
+  [8, 'aa12fee1d5e3dab4724f16ab35f9c799'],
+  [15, 'c17e5505b2bd526c2921cdec1e7e0109'],
+  [63, '4c5800e34efe426f079f6b0aa75260ad'],
+  [4088, '74f735dce6a415bffa3c9bba091f7eaa'],
+  [9000, '4be1fd88803a01b8e48076c2772f2f1a'],
 ])('SipHash of %i bytes', async (length, expected) => {
   const kernel = (await WebAssembly.instantiate(await compile())).exports;
   const arena = new Arena(kernel);
-  const counting = arena.put(Uint8Array.from(Array(64).keys()));
+  const counting = arena.put(Uint8Array.from(Array(9000).keys()));
   const digest = arena.allocate(16);
   kernel.begin(counting);
   kernel.absorbBytes(counting, length);

@@ -1,4 +1,4 @@
-// AssemblyScript. Compares packed rows, and fingerprints them by SipHash-2-4's 128-bit output; value-kernel.ts drives it.
+// AssemblyScript. Compares packed rows, and fingerprints them by SipHash-1-3's 128-bit output; value-kernel.ts drives it.
 //
 // Both follow Iceberg's equality: every NaN is the same value, and -0 is not +0. Up to 8 bytes past a value may be
 // loaded, but are never used.
@@ -76,53 +76,69 @@ export function compare(a: Vector, b: Vector, slots: usize, count: u32, masks: u
   }
 }
 
-let v0: u64 = 0;
-let v1: u64 = 0;
-let v2: u64 = 0;
-let v3: u64 = 0;
+// A row's words are gathered here and hashed in one go, with the state in registers. A long row is hashed in parts.
+const MESSAGE_BYTES: usize = 4096;
+const message = memory.data(<i32>MESSAGE_BYTES + 8, 8);
+const state = memory.data(32, 8);
+let cursor: usize = message;
 
-// @ts-ignore: decorator
-@inline
-function rounds(count: i32): void {
-  let a = v0, b = v1, c = v2, d = v3;
-  for (let i = 0; i < count; i++) {
+/** Hashes the gathered words, and with an address for the digest ends the message. */
+function flush(digest: usize): void {
+  let a = load<u64>(state), b = load<u64>(state, 8), c = load<u64>(state, 16), d = load<u64>(state, 24);
+  const end = cursor;
+  cursor = message;
+  // The six rounds after the last word are the finalization's.
+  for (let at = message, last = digest ? end + 48 : end; at < last; at += 8) {
+    let word: u64 = 0;
+    if (at < end) word = load<u64>(at);
+    else if (at == end) c ^= 0xee;
+    else if (at == end + 24) {
+      store<u64>(digest, a ^ b ^ c ^ d);
+      b ^= 0xdd;
+    }
+    d ^= word;
     a += b; b = rotl(b, 13) ^ a; a = rotl(a, 32);
     c += d; d = rotl(d, 16) ^ c;
     a += d; d = rotl(d, 21) ^ a;
     c += b; b = rotl(b, 17) ^ c; c = rotl(c, 32);
+    a ^= word;
   }
-  v0 = a; v1 = b; v2 = c; v3 = d;
+  if (digest) return store<u64>(digest, a ^ b ^ c ^ d, 8);
+  store<u64>(state, a); store<u64>(state, b, 8); store<u64>(state, c, 16); store<u64>(state, d, 24);
 }
 
+// @ts-ignore: decorator
+@inline
 function absorb(word: u64): void {
-  v3 ^= word;
-  rounds(2);
-  v0 ^= word;
+  store<u64>(cursor, word);
+  cursor += 8;
+  if (cursor == message + MESSAGE_BYTES) flush(0);
 }
 
+// @ts-ignore: decorator
+@inline
 export function begin(key: usize): void {
-  v0 = load<u64>(key) ^ 0x736f6d6570736575;
-  v1 = load<u64>(key, 8) ^ 0x646f72616e646f6d ^ 0xee;
-  v2 = load<u64>(key) ^ 0x6c7967656e657261;
-  v3 = load<u64>(key, 8) ^ 0x7465646279746573;
+  store<u64>(state, load<u64>(key) ^ 0x736f6d6570736575);
+  store<u64>(state, load<u64>(key, 8) ^ 0x646f72616e646f6d ^ 0xee, 8);
+  store<u64>(state, load<u64>(key) ^ 0x6c7967656e657261, 16);
+  store<u64>(state, load<u64>(key, 8) ^ 0x7465646279746573, 24);
 }
 
 /** As SipHash takes a message: its last word ends in its length. */
+// @ts-ignore: decorator
+@inline
 export function absorbBytes(at: usize, length: u32): void {
   for (let done: u32 = 0; done + 8 <= length; done += 8) absorb(load<u64>(at + done));
   absorb(tail(at, length) | ((<u64>length) << 56));
 }
 
 export function end(digest: usize): void {
-  v2 ^= 0xee;
-  rounds(4);
-  store<u64>(digest, v0 ^ v1 ^ v2 ^ v3);
-  v1 ^= 0xdd;
-  rounds(4);
-  store<u64>(digest, v0 ^ v1 ^ v2 ^ v3, 8);
+  flush(digest);
 }
 
 // A value's first word is 0 for a null, and otherwise says how many follow, so only equal rows give the same words.
+// @ts-ignore: decorator
+@inline
 function absorbValue(vector: Vector, slot: u32): void {
   if (!vector.isValid(slot)) {
     absorb(0);
@@ -133,16 +149,22 @@ function absorbValue(vector: Vector, slot: u32): void {
   } else if (vector.kind <= Kind.Double) {
     absorb(1);
     absorb(vector.float(slot));
-  } else if (vector.kind == Kind.Struct) {
-    absorb(1);
-    for (let field: u32 = 0; field < vector.width; field++) absorbValue(vector.child(field), slot);
-  } else {
+  } else if (vector.kind == Kind.Sized) {
     const first = vector.start(slot);
     const length = vector.start(slot + 1) - first;
     absorb(<u64>length + 1);
-    if (vector.kind == Kind.Sized) absorbBytes(vector.bytes + first, length);
-    else for (let item: u32 = 0; item < length; item++) absorbValue(vector.child(0), first + item);
+    absorbBytes(vector.bytes + first, length);
+  } else {
+    absorbNested(vector, slot);
   }
+}
+
+function absorbNested(vector: Vector, slot: u32): void {
+  const isStruct = vector.kind == Kind.Struct;
+  const first = isStruct ? slot : vector.start(slot);
+  const count = isStruct ? vector.width : vector.start(slot + 1) - first;
+  absorb(<u64>count + 1);
+  for (let i: u32 = 0; i < count; i++) absorbValue(vector.child(isStruct ? i : 0), isStruct ? slot : first + i);
 }
 
 /** Writes 16 bytes for each row. */
@@ -150,6 +172,6 @@ export function fingerprint(key: usize, rows: Vector, count: u32, prints: usize)
   for (let slot: u32 = 0; slot < count; slot++) {
     begin(key);
     absorbValue(rows, slot);
-    end(prints + 16 * slot);
+    flush(prints + 16 * slot);
   }
 }

@@ -65,6 +65,8 @@ function standsOut({ pattern }: Tried, own: number[], others: number[], guesses:
   const isUnmistakable = ['nulled', 'filled', 'recased', 'trimmed'].includes(pattern.kind);
   if (others.length === 0) return own.length >= (isUnmistakable ? 1 : 3);
   if (own.length < 3 || own.length < AMID_NOISE.lead * rival) return false;
+  // Whatever overwrites a column fills its nulls on the way.
+  if (pattern.kind === 'filled' && pattern.to === undefined) return own.length > others.length;
   if (isUnmistakable) return true;
   if (own.length < AMID_NOISE.share * updates.slots.length) return false;
   const variety = distinct(own, updates, updates.was);

@@ -2,7 +2,7 @@
  * What might explain a column's updates, from a sample of its old and new values. Each guess is a predicate on `before`
  * and `after`, so that one text counts the rows, links to them, and can be typed into the filter.
  */
-import { formatDecimal } from '../../base/numbers.ts';
+import { formatDecimal, parseDecimal } from '../../base/numbers.ts';
 import { isFloating } from '../expr/order.ts';
 import { isTimestamp } from '../spec/transform.ts';
 import { isNumeric, isOrdered, type Type, typeName } from '../spec/types.ts';
@@ -102,7 +102,7 @@ export function guessesFor(
     };
   });
   const own = isNumeric(type)
-    ? [...scalings(subject), ...shifts(subject), ...roundings(subject)]
+    ? [...shifts(subject), ...roundings(subject), ...scalings(subject)]
     : type.kind === 'string'
       ? textGuesses(subject)
       : timeGuesses(subject);
@@ -137,8 +137,10 @@ const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 
 const noiseOf = (type: Type): number => (type.kind === 'float' ? 1e-6 : 1e-12);
 
 /** Without an exponent, which would make a double of it in a predicate. */
-const numeral = (value: number): string =>
-  value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 15 });
+function numeral(value: number): string {
+  const { unscaled, scale } = parseDecimal(String(Number(value.toPrecision(15))))!;
+  return scale < 0 ? String(unscaled * 10n ** BigInt(-scale)) : formatDecimal(unscaled, scale);
+}
 
 function numbersIn({ type, pairs }: Subject): [number, number][] {
   const unit = 10 ** scaleOf(type);
@@ -174,6 +176,8 @@ function scalings(subject: Subject): Guess[] {
   const ratios = (isRounded: boolean) =>
     // The largest values tell a rounded factor best.
     (isRounded ? pairs.toSorted((x, y) => Math.abs(y[1]) - Math.abs(x[1])).slice(0, 100) : pairs).flatMap(([a, b]) => {
+      // A step as small as the rounding fits any factor near 1.
+      if (isRounded && Math.abs(b - a) < 1.5 * unit) return [];
       const slack = Math.abs(b) * noiseOf(type) + (isRounded ? unit : 0);
       const times = shortest(b / a, 7, (factor) => factor !== 1 && Math.abs(a * factor - b) < slack);
       const over = shortest(a / b, 7, (divisor) => divisor !== 1 && Math.abs(a / divisor - b) < slack);

@@ -120,7 +120,7 @@ export function findSegment(
       slots.filter((slot) => has(condition.dimension.ranks[slot]!)),
     ) as [number[], number[]];
   }
-  const isTelling = strays.length <= 0.75 * others.length;
+  const isTelling = strays.length <= others.length / 2;
   return isTelling ? { conditions, isExact: inside.length === meant.length && strays.length === 0 } : undefined;
 }
 
@@ -166,7 +166,8 @@ function* optionsFor(dimension: Dimension, yes: Int32Array, no: Int32Array, weig
         isOpen: isNumeric(dimension.member.field.type),
       },
       has: (rank) => rank >= low && rank <= high,
-      named: low === high ? 1 : 2,
+      // A date column says the same more briefly.
+      named: (low === high ? 1 : 2) + (dimension.dayIn ? 0.1 : 0),
     };
   };
   const values = present.filter((rank) => rank > 0);

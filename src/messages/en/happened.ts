@@ -49,7 +49,7 @@ function verb(about: About): Phrase {
     case 'nulled':
       return ['became null'];
     case 'filled':
-      return about.to ? ['went from null to ', code(about.to.sql)] : ['was filled in'];
+      return about.to ? ['went from null to ', code(about.to.sql)] : ['went from null to a value'];
     case 'replaced':
       return ['went from ', code(about.from.sql), ' to ', code(about.to.sql)];
     case 'set':
