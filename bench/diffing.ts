@@ -52,14 +52,21 @@ export async function update({ runs, update: shape }: Scale): Promise<void> {
 /** The answer is the number of updates that the columns' lines add up to. */
 async function summarized(table: Table): Promise<Sample> {
   let count = 0;
-  const sample = await measure(bergscope('diff', table.metadata, '--summary', '--format', 'jsonl'), (line) => String((count += Number(fieldsOf('updated')(line)))));
+  const sample = await measure(bergscope('diff', table.metadata, '--summary', '--format', 'jsonl'), (line) =>
+    String((count += Number(fieldsOf('updated')(line)))),
+  );
   return { ...sample, answer: { count } };
 }
 
 export async function summary({ runs, update: shape, ordered }: Scale): Promise<void> {
   const table = rewrittenTable(shape);
   const title = `Summary of a diff of ${shape.files * shape.rowsPerFile} rows`;
-  await contest(title, runs, { '`bergscope diff`': byCommand(table), 'With `--summary`': () => summarized(table) }, updatesIn(shape));
+  await contest(
+    title,
+    runs,
+    { '`bergscope diff`': byCommand(table), 'With `--summary`': () => summarized(table) },
+    updatesIn(shape),
+  );
   const [all, count] = [replacedTable(ordered), ordered.files * ordered.rowsPerFile];
   const contenders = {
     '`bergscope diff`, counts alone': () => measure(bergscope('diff', all.metadata, '--kinds', 'delete')),
@@ -84,7 +91,12 @@ export async function tables({ runs, update: shape }: Scale): Promise<void> {
     'By a key of two columns': against('--key', 'id,placed_at'),
     'lake-sift 0.6.0': lakeSift,
   };
-  await contest(`Two tables of ${shape.files * shape.rowsPerFile} rows that share no file`, runs, contenders, updatesIn(shape));
+  await contest(
+    `Two tables of ${shape.files * shape.rowsPerFile} rows that share no file`,
+    runs,
+    contenders,
+    updatesIn(shape),
+  );
 }
 
 export async function compaction({ runs, compaction: shape }: Scale): Promise<void> {

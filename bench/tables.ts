@@ -62,7 +62,8 @@ export function copiedTable(table: Table, current: string[]): Table {
   return cached(`copy-of-${basename(table.folder)}`, (folder) => {
     for (const part of ['data', 'metadata']) cpSync(join(table.folder, part), join(folder, part), { recursive: true });
     mkdirSync(join(folder, 'current'));
-    for (const [i, file] of current.entries()) linkSync(file, join(folder, 'current', `${String(i).padStart(4, '0')}.parquet`));
+    for (const [i, file] of current.entries())
+      linkSync(file, join(folder, 'current', `${String(i).padStart(4, '0')}.parquet`));
   });
 }
 

@@ -4,7 +4,8 @@ import { columnSums } from '../explorer/profile/commits.ts';
 import { command, outcomeOf } from '../testing/commands.ts';
 import { answersOf, oracleRows } from '../testing/fixtures.ts';
 import { metaAnswersOf } from '../testing/meta-answers.ts';
-import { context, SHOP, shopLines } from '../testing/sql.ts';
+import { shopLines } from '../testing/shop.ts';
+import { context, SHOP } from '../testing/sql.ts';
 
 const ORDERS = `${SHOP}/sales/orders`;
 /** Keeps the digits of long numbers. */

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { collect } from '../base/streams.ts';
 import { questions } from '../explorer/questions.ts';
 import { en } from '../messages/en/index.ts';
 import { command, diskWith, outcomeOf } from '../testing/commands.ts';
 import { HOSTILE, hostileTable } from '../testing/hostile-table.ts';
-import { diffMarkdown } from './diff-markdown.ts';
+import { diffFile } from './diff-files.ts';
 
 const NAME = `t'"\`;MARK--`;
 const connections = diskWith(hostileTable(`/${NAME}/`));
@@ -53,11 +54,39 @@ test.each(['rows', 'diff', 'plan', 'health'])('the table that %s prints holds no
   expect(output).toContain({ plan: '.parquet', health: 'MARK' }[name] ?? '\\u001b]0;MARK\\u0007');
 });
 
-test('Markdown holds no markup, link, mention or formula of the table', async () => {
-  const markdown = await answer((request, context) => diffMarkdown(request, en, context));
-  expect(markdown).toContain('\\<img');
-  expect(markdown.replace(/\\[!-/:-@[-`{-~]/g, '')).not.toMatch(/[<[`$]|:\/\/|www\.|@\w|[^\P{Cc}\n]/u);
+const DOCUMENTS = [
+  ['diff', { from: 'seq:2', where: `"${HOSTILE.replaceAll('"', '""')}" != '\`\`\`'` }],
+  ['review', { branch: HOSTILE }],
+  ['health', { checks: ['metadata', 'files', 'storage'], nowMs: Date.UTC(2030, 0) }],
+] as const;
+
+const documentOf = async (report, more, format) =>
+  Buffer.concat(
+    await answer((request, context) =>
+      collect(diffFile({ report, request: { ...request, ...more }, format }, en, context)),
+    ),
+  ).toString();
+
+test.each(DOCUMENTS)('the HTML of a %s has no element or attribute but our own', async (report, more) => {
+  const html = await documentOf(report, more, 'html');
+  expect(html).toContain('MARK');
+  const tags = html.match(/<[^>]*>/g)!;
+  expect(tags.filter((tag) => /MARK|script|img|href|src=|\son/.test(tag))).toEqual([]);
+  expect(html).not.toMatch(/[^\P{Cc}\n]|\u202e|url\(|@import/u);
 });
+
+test.each(DOCUMENTS)(
+  'the Markdown of a %s holds no markup, link, mention or formula of the table',
+  async (report, more) => {
+    const whole = await documentOf(report, more, 'markdown');
+    expect(whole).toContain(report === 'health' ? 'MARK' : '\\<img');
+    // As CommonMark reads them: a block or a span of code ends only at a run of backticks as long as its first.
+    const markdown = whole
+      .replace(/^(`{3,})\n[^]*?\n\1`*$/gm, '')
+      .replace(/\\[^]|(`+)(?!`).*?[^`]\1(?!`)/g, (part) => (part.startsWith('`') ? '' : part));
+    expect(markdown.replace(/\\[!-/:-@[-`{-~]/g, '')).not.toMatch(/[<[`$]|:\/\/|www\.|@\w|[^\P{Cc}\n]/u);
+  },
+);
 
 test('CSV is exact, and for spreadsheets begins no formula', async () => {
   const field = `"${HOSTILE.replaceAll('"', '""')}"`;

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { startDuckDb } from '../cli/node/duckdb.ts';
 import { startDatabaseWith } from '../explorer/sql/questions.ts';
 import { command, outcomeOf } from './commands.ts';
@@ -15,7 +13,3 @@ export async function runSql(sql: string, table: string, options: object = {}) {
   const { result = '', ...outcome } = await outcomeOf(context.connections, table, command('sql', { sql, ...options }));
   return { ...outcome, lines: result.split('\n').filter(Boolean) };
 }
-
-/** The rows that Spark exported from the sample warehouse, as JSON texts, by what it was asked for. */
-export const shopLines = (name: string): string[] =>
-  (JSON.parse(gunzipSync(readFileSync('fixtures/shop-rows.json.gz')).toString()) as Record<string, string[]>)[name]!;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { command, outcomeOf } from '../../testing/commands.ts';
 import { answersOf } from '../../testing/fixtures.ts';
-import { context, runSql, SHOP, shopLines } from '../../testing/sql.ts';
+import { shopLines } from '../../testing/shop.ts';
+import { context, runSql, SHOP } from '../../testing/sql.ts';
 import { sqlQuestions } from './questions.ts';
 
 async function linesOf(sql, table = SHOP, options = {}) {

@@ -3,10 +3,11 @@ import { Work } from '../../base/work.ts';
 import { changesIn, countsOf } from '../../testing/diff-checks.ts';
 import { answersOf, edited, failureOf } from '../../testing/fixtures.ts';
 import { Recorded } from '../../testing/recorded.ts';
-import { auditLineage, duplicatesOf } from '../history/audit.ts';
+import { auditLineage } from '../history/audit.ts';
 import { TaskReader } from '../read/task-reader.ts';
 import { LINEAGE_FIELDS } from '../spec/types.ts';
 import { compileFilter } from '../sql/filter.ts';
+import { duplicatesOf } from './duplicates.ts';
 import { DiffJob, diffOf } from './job.ts';
 import { suggestKeys } from './keys.ts';
 import { costOf, planDiff } from './plan.ts';
@@ -158,10 +159,8 @@ describe('pairing', () => {
       return auditLineage(table, resolveRange(table.metadata, {}, 'UTC').to, key, work);
     };
     const { diff, duplicates } = await auditOf('lineage-duplicated', []);
-    expect(duplicates?.groups.map((group) => group.map((row) => diff.after.rowId(row)).join()).sort()).toEqual([
-      '0,0',
-      '1,1',
-    ]);
+    expect(duplicates).toMatchObject({ rows: 4, identities: 2 });
+    expect(duplicates?.examples.map((row) => String(diff.after.rowId(row))).sort()).toEqual(['0', '1']);
     expect((await auditOf('lineage-upserts', ['id'])).duplicates?.rows).toBe(2);
     expect(await auditOf('employees', [])).toMatchObject({ duplicates: undefined, replaces: 1, renumbering: [] });
   });

@@ -56,7 +56,8 @@ export async function matchRows(diff: Diff, read: Coverage, work: Work): Promise
         ? (old, current) => (isUntouched(diff, old, current) ? KIND.moved : KIND.undecided)
         : (old, current) => (printsEqual(diff, old, current) ? diff.equalKind(old, current) : KIND.undecided),
     );
-    const onPairs = (first: number, olds: Int32Array) => (pairing.by === 'row-id' ? pairByIds : pairByKeys)(diff, first, olds);
+    const onPairs = (first: number, olds: Int32Array) =>
+      (pairing.by === 'row-id' ? pairByIds : pairByKeys)(diff, first, olds);
     if (!(await joinDenseIds(identities, onPairs, work)))
       await join(identities, { onPair, onAmbiguous: (side, ordinal) => diff.duplicates[side].push(ordinal) }, work);
     if (isResolvable && diff.duplicates.some((rows) => rows.length > 0)) {
@@ -122,7 +123,11 @@ function pairByKeys(diff: Diff, first: number, olds: Int32Array): void {
     const was = segment.prints!;
     const a = 4 * (old - segment.start);
     const b = 4 * (first + i - start);
-    const isEqual = was[a] === prints![b] && was[a + 1] === prints![b + 1] && was[a + 2] === prints![b + 2] && was[a + 3] === prints![b + 3];
+    const isEqual =
+      was[a] === prints![b] &&
+      was[a + 1] === prints![b + 1] &&
+      was[a + 2] === prints![b + 2] &&
+      was[a + 3] === prints![b + 3];
     before.kinds[old] = after.kinds[first + i] = isEqual ? diff.equalKind(old, first + i) : KIND.undecided;
   }
 }

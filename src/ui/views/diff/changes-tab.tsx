@@ -15,6 +15,7 @@ import { useMessages } from '../../widgets/use-messages.ts';
 import { PagedChanges } from './change-grid.tsx';
 import styles from './diff.module.css';
 import { DiffGate } from './diff-gate.tsx';
+import { FlowPicture } from './flow-picture.tsx';
 import type { DiffState } from './use-diff.ts';
 import { useListFilters } from './use-listed.ts';
 import { WhatHappened } from './what-happened.tsx';
@@ -45,6 +46,10 @@ export function ChangesTab({ diff, request, editor }: TabProps) {
                 <LinkTo change={{ tab: 'files' }}>{words.structure.title}</LinkTo>{' '}
                 {changes.map(words.structure.change).join(' ')}
               </p>
+            )}
+            {/* In a compaction, the way that the rows went is all that happened. */}
+            {summary.changed === 0 && !request.against && summary.flow.links.length > 0 && (
+              <FlowPicture flow={summary.flow} isLinked />
             )}
             <WhatHappened summary={summary} request={answered} />
             {(filters.column ?? filters.rows) && (
