@@ -108,7 +108,7 @@ test.describe('the samples', () => {
     await expect(gridRows(app).filter({ hasText: 'Grace Green' })).toContainText('inserted');
     expect(parsed(await app.exported('JSON Lines'))).toEqual(sparkDiff(employees, 1, 2));
 
-    await openTab(app, 'Methods');
+    await openTab(app, 'Lineage');
     await expect(gridRows(app, 'Lineage query')).toHaveText([
       /Change/,
       /deleted.*鈴木 太郎/,
@@ -119,10 +119,11 @@ test.describe('the samples', () => {
     await page.getByRole('button', { name: /This diff/ }).click();
     await expect(gridRows(app, 'This diff')).toHaveText([/Change/, /inserted.*Grace/, /deleted.*Grace/]);
 
-    await openTab(app, 'Bisect');
+    await openTab(app, 'Restore');
     await typePredicate(app, 'id = 7');
     await expect(main(app)).toContainText(/A row first matches at seq 2.*None matches from seq 6/);
-    await openTab(app, 'Copies');
+    await openTab(app, 'Lineage');
+    await page.getByRole('button', { name: 'Copies' }).click();
     await expect(main(app)).toContainText(/1 stored copy at seq 6, 0 live.*Removes it: it lists this position/);
   });
 

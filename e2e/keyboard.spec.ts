@@ -109,6 +109,8 @@ test('Diff and Rows: a range, the tabs, and a row’s history', async ({ app, pa
   await expect(app.inspector).toContainText('Inserted · seq');
   await tabTo(page, page.getByRole('tab', { name: 'Changes' }), 'Shift+Tab');
   await press(page, 'End');
+  await tabTo(page, page.getByRole('button', { name: 'Audit', exact: true }));
+  await press(page, 'Enter');
   await tabTo(page, page.getByRole('button', { name: 'Run the audit' }));
   await press(page, 'Enter');
   await expect(page.locator('main')).toContainText(`unique among all ${rowsAt(20)}`);

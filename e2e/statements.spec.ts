@@ -12,7 +12,7 @@ const urlOf = (site, name) => `${site.url}${name}/metadata/${answersOf(name).met
 test('the rollback that follows a bisect goes to the commit before the bad one', async ({ app, page }) => {
   await app.open('diff', { table, from: 'seq:1', tab: 'bisect', where: "status = 'refunded' AND amount = 0" });
   await page.locator('main').getByRole('link', { name: 'seq 12' }).first().click();
-  await page.getByRole('tab', { name: 'Rollback' }).click();
+  await page.getByRole('tab', { name: 'Restore' }).click();
   await expect(page.locator('main')).toContainText(`snapshot_id => ${purchases.at(11).snapshot_id}`);
 });
 

@@ -18,7 +18,7 @@ test('an export holds the rows of the tab that is open', async ({ app, page }) =
   expect(changesIn(await app.exported('JSON Lines'))).toEqual(['delete', 'delete']);
   await page.getByRole('tab', { name: 'Commits' }).click();
   expect(changesIn(await app.exported('JSON Lines'))).toContain('update');
-  await page.getByRole('tab', { name: 'Rollback' }).click();
+  await page.getByRole('tab', { name: 'Restore' }).click();
   await expect(page.locator('main')).toContainText('would lose 1 row');
   expect(changesIn(await app.exported('JSON Lines')).sort()).toEqual([
     'delete',

@@ -13,7 +13,7 @@ import { CompareMenu } from './compare-menu.tsx';
 import styles from './diff.module.css';
 import { DiffHeadline } from './diff-headline.tsx';
 import { FilesTab } from './files-tab.tsx';
-import { LineageTab, RestoreTab, tabOf } from './grouped-tabs.tsx';
+import { LineageTab, RestoreTab, tabOf, useShowsRollback } from './grouped-tabs.tsx';
 import { ReviewPage } from './review-page.tsx';
 import { useDiff, useDiffRequest } from './use-diff.ts';
 import { useCommitRows, useListFilters, useRollback } from './use-listed.ts';
@@ -65,12 +65,9 @@ function Comparison({ other }: { other: OtherTable | undefined }) {
   const open = Object.keys(contents).find((key) => key === tabOf(tab)) ?? 'changes';
   // An export holds the rows that the open tab lists.
   const [filters, rowsOf, rollback] = [useListFilters(), useCommitRows(request), useRollback(request)];
+  const showsRollback = useShowsRollback();
   const own =
-    open === 'commits' && commit
-      ? rowsOf(commit)
-      : open === 'restore' && tab === 'rollback'
-        ? rollback.rows
-        : undefined;
+    open === 'commits' && commit ? rowsOf(commit) : open === 'restore' && showsRollback ? rollback.rows : undefined;
   const listed = own ?? { ...request, where, ...(open === 'changes' && filters) };
   const tabs = Object.entries(contents).map(([key, content]) => ({
     key,

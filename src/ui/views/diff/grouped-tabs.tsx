@@ -1,5 +1,7 @@
 import type { DiffRequest } from '../../../explorer/diff/request.ts';
+import { useAsk } from '../../asking/use-ask.ts';
 import { navigate, useFields } from '../../link/link.ts';
+import { useTable } from '../../link/table-context.ts';
 import { isMistake } from '../../predicate/predicate-editor.tsx';
 import { Muted } from '../../widgets/blocks.tsx';
 import { Button, Segmented } from '../../widgets/controls.tsx';
@@ -20,10 +22,20 @@ export function tabOf(named: string | undefined): string | undefined {
   return LINEAGE_PARTS.some((part) => part === named) ? 'lineage' : named === 'breakdown' ? 'files' : named;
 }
 
-/** From a bad row to its commit, and on to the statement that undoes it. The statement waits until it is asked for. */
+/** Whether Restore shows its second step. Beside a search that blames another commit, the range's statement would mislead. */
+export function useShowsRollback(): boolean {
+  const { tab } = useFields('diff');
+  const { where } = useFields('frame');
+  const { state, snapshot } = useTable();
+  const found = useAsk('bisectRows', where && tab === 'restore' ? { ...state, where } : undefined);
+  const isBlamed = !found.stale && found.data?.stretches[0]?.first.id === snapshot?.id;
+  return tab === 'rollback' || (tab === 'restore' && (!where || isBlamed));
+}
+
+/** From a bad row to its commit, and on to the statement that undoes it. */
 export function RestoreTab({ request }: { request: DiffRequest }) {
   const { tabs, tabsAbout, rollback } = useMessages().diff;
-  const { tab } = useFields('diff');
+  const showsRollback = useShowsRollback();
   const step = (number: number, name: 'bisect' | 'rollback') => (
     <h2 className={styles.step}>
       {number}. {tabs[name]} <Muted>{tabsAbout[name]}</Muted>
@@ -34,7 +46,7 @@ export function RestoreTab({ request }: { request: DiffRequest }) {
       {step(1, 'bisect')}
       <BisectTab />
       {step(2, 'rollback')}
-      {tab === 'rollback' ? (
+      {showsRollback ? (
         <RollbackTab request={request} />
       ) : (
         <p>
