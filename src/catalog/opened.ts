@@ -13,6 +13,8 @@ export interface TableAddress {
   metadata?: string | undefined;
   /** Where the table's recorded location lies now, in place of the automatic relocation. */
   root?: string | undefined;
+  /** For `sandbox://…`: the script that makes the warehouse, packed. */
+  sandbox?: string | undefined;
 }
 
 /** What led to the metadata file. */

@@ -5,6 +5,7 @@ import { copiedRange } from '../reports/clipboard.ts';
 import { type DiffFileRequest, diffFile } from '../reports/diff-files.ts';
 import { type ReportName, type ReportRequest, reportFile } from '../reports/index.ts';
 import type { Format } from '../reports/report.ts';
+import { sandboxQuestions } from '../sandbox/questions.ts';
 
 export type ExportRequest = { [Name in ReportName]: { report: Name; request: ReportRequest<Name> } }[ReportName];
 
@@ -25,4 +26,4 @@ async function exportDiff(request: DiffFileRequest & { language: string }, conte
   return new Blob(parts);
 }
 
-export const calls = { ...questions, exportReport, exportDiff, copiedRange };
+export const calls = { ...questions, ...sandboxQuestions, exportReport, exportDiff, copiedRange };
