@@ -8,6 +8,7 @@
 interface WorkerEvent {
   waitUntil(work: Promise<unknown>): void;
   data?: unknown;
+  ports?: MessagePort[];
 }
 
 interface FetchEvent extends WorkerEvent {
@@ -100,6 +101,24 @@ async function cacheFirst(path: string, event: FetchEvent): Promise<Response> {
   return response;
 }
 
+/** Says whether the files that wait for their first use are all kept. With `save` it fetches those that are not. */
+async function keepRest(save: boolean): Promise<boolean> {
+  const cache = await caches.open(CACHE);
+  for (const path of RELEASE.onDemand) {
+    if (await stored(path)) continue;
+    if (!save) return false;
+    await cache.put(scope + path, await download(path));
+  }
+  return true;
+}
+
+function hear({ data, ports: [port] = [] }: WorkerEvent): Promise<void> {
+  if (!port) return takeOver(data);
+  return keepRest(data === 'save')
+    .catch(() => false)
+    .then((isKept) => port.postMessage(isKept));
+}
+
 let stalledAt = -Infinity;
 
 /** So a new release shows at once. A venue's stalled network is waited for once, and then left alone for a while. */
@@ -126,7 +145,7 @@ function answer(event: FetchEvent): Promise<Response> | undefined {
 
 self.addEventListener('install', (event) => event.waitUntil(install()));
 self.addEventListener('activate', (event) => event.waitUntil(activate()));
-self.addEventListener('message', (event) => event.waitUntil(takeOver(event.data)));
+self.addEventListener('message', (event) => event.waitUntil(hear(event)));
 self.addEventListener('fetch', (event) => {
   const response = answer(event);
   if (response) event.respondWith(response);

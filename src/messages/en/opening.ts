@@ -28,6 +28,8 @@ export const opening = {
     recent: 'Recent tables',
     saved: 'Saved connections',
     forget: (name: string) => `Forget ${name}`,
+    lessons: 'New to Iceberg? Take the lessons',
+    sandbox: 'Run INSERT and UPDATE in the sandbox',
     trySample: 'Or try a sample',
     samples: {
       tree: { title: 'What a commit writes', about: 'Follow a tiny table from its metadata file down to its data.' },
@@ -36,9 +38,14 @@ export const opening = {
       sql: { title: 'Which night went wrong', about: 'Query a small warehouse, and spot the bad load in a chart.' },
     },
   },
+  tryIt: {
+    label: 'Try it',
+    about: 'Runs on a fork in the sandbox, and shows before and after. This table is not changed.',
+  },
   drop: {
     input: 'Table folder',
     over: 'Drop a table, a warehouse or a zip',
+    overSandbox: 'Drop a CSV or Parquet file to make it a table',
     reading: 'Reading the folder…',
     stays: 'It stays on this computer.',
     failed: 'Nothing was opened',

@@ -18,6 +18,12 @@ export const shell = {
   reload: 'Reload',
   copyLink: 'Copy link',
   switchTheme: 'Switch between light and dark',
+  sandbox: {
+    name: 'Sandbox',
+    fork: 'Fork into the sandbox',
+    back: 'Back to the sandbox',
+    within: 'This table lies in the sandbox, in this tab’s memory.',
+  },
   picker: {
     at: (where: string) => `at ${where}`,
     label: 'Choose the snapshot and time zone',

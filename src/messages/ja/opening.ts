@@ -29,6 +29,8 @@ export const opening: Messages['opening'] = {
     recent: '最近開いたテーブル',
     saved: '保存した接続',
     forget: (name) => `${name} を一覧から削除`,
+    lessons: 'Iceberg がはじめてならレッスンへ',
+    sandbox: 'サンドボックスで INSERT や UPDATE を実行',
     trySample: 'サンプルで試す',
     samples: {
       tree: {
@@ -43,9 +45,14 @@ export const opening: Messages['opening'] = {
       sql: { title: 'どの夜に問題が起きたか', about: '小さなウェアハウスを検索し、グラフで不正なロードを見つけます。' },
     },
   },
+  tryIt: {
+    label: '試してみる',
+    about: 'サンドボックスのフォークで実行し、前後を比べます。このテーブルは変更されません。',
+  },
   drop: {
     input: 'テーブルのフォルダー',
     over: 'テーブル、ウェアハウス、zip をドロップ',
+    overSandbox: 'CSV か Parquet のファイルをドロップすると、テーブルになります',
     reading: 'フォルダーを読み込んでいます…',
     stays: 'データはこのコンピューターの外に出ません。',
     failed: '開けませんでした',

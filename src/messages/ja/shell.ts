@@ -19,6 +19,12 @@ export const shell: Messages['shell'] = {
   reload: '再読み込み',
   copyLink: 'リンクをコピー',
   switchTheme: 'ライトとダークを切り替え',
+  sandbox: {
+    name: 'サンドボックス',
+    fork: 'サンドボックスにフォーク',
+    back: 'サンドボックスに戻る',
+    within: 'このテーブルはサンドボックス（このタブのメモリ）にあります。',
+  },
   picker: {
     at: (where) => `${where} 時点`,
     label: 'スナップショットとタイムゾーンを選択',

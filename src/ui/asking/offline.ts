@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { createStore } from '../widgets/store.ts';
 import { quietFor } from './activity.ts';
 
@@ -21,6 +22,35 @@ async function register(): Promise<void> {
   };
   registration.addEventListener('updatefound', update);
   update();
+}
+
+/** DuckDB is saved apart from the app, and is `absent` until it is used or asked for. */
+export type EngineState = OfflineState | 'absent';
+
+const engine = createStore<EngineState>('absent');
+
+/** Asks the service worker whether DuckDB is saved, and with `save` has it saved. */
+export async function keepEngine(wish: 'check' | 'save'): Promise<void> {
+  if (engine.get() === 'ready' || engine.get() === 'saving') return;
+  if (wish === 'save') engine.set('saving');
+  const { active } = await navigator.serviceWorker.ready;
+  const { port1, port2 } = new MessageChannel();
+  port1.addEventListener('message', ({ data }) => {
+    if (data === true) engine.set('ready');
+    else if (wish === 'save') engine.set('failed');
+  });
+  port1.start();
+  active?.postMessage(wish, [port2]);
+}
+
+/** Whether the sandbox, which needs both the app and DuckDB, works without a network. */
+export function useEngineState(wish: 'check' | 'save' | undefined): EngineState {
+  const app = state.useValue();
+  const own = engine.useValue();
+  useEffect(() => {
+    if (app === 'ready' && wish) void keepEngine(wish);
+  }, [app, wish]);
+  return app === 'ready' ? own : app;
 }
 
 /** Starts saving the app for use without a network, once the first answers have had the machine to themselves. */

@@ -128,6 +128,15 @@ function Lesson({ lesson, route, words }: { lesson: LessonName; route: Stop[]; w
           <span>{words.away}</span> <LinkTo change={leavingFor(stop.link)}>{words.comeBack}</LinkTo>
         </p>
       )}
+      {index === route.length - 1 && (
+        <LinkTo className={styles.yourself} change={leavingFor({ view: 'sandbox', exercise: lesson })}>
+          <Icon name="flask" size={18} />
+          <span>
+            <strong>{words.yourself.title}</strong> <small>{words.yourself.about}</small>
+          </span>
+          <Icon name="right" />
+        </LinkTo>
+      )}
       <div className={styles.foot}>
         <Button disabled={index === 0} onClick={() => move(-1)}>
           {words.back}

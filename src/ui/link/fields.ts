@@ -70,6 +70,16 @@ const FIELDS = {
   metadata: { meta: text, filter: text, sort: text, cols: list },
   sql: { sql: text, chart: oneOf('line', 'bar', 'scatter', 'histogram'), x: text, y: text, by: text },
   health: { checks: list, finding: text, days: text, keep: text },
+  sandbox: {
+    script: text,
+    draft: text,
+    exercise: text,
+    after: text,
+    stage: text,
+    show: text,
+    beside: text,
+    reads: text,
+  },
 };
 
 export type Owner = keyof typeof FIELDS;
@@ -89,6 +99,8 @@ export type FieldChange = { [Name in keyof Everyones]?: Everyones[Name] | undefi
 export type FieldTexts = Partial<Record<string, string>>;
 
 const BY_NAME = new Map<string, Field<unknown>>(Object.values(FIELDS).flatMap((own) => Object.entries(own)));
+
+export const fieldNames = (owner: Owner): string[] => Object.keys(FIELDS[owner]);
 
 export function readFields<Of extends Owner>(owner: Of, texts: FieldTexts): FieldsOf<Of> {
   const values = Object.keys(FIELDS[owner]).map((name) => [name, BY_NAME.get(name)!.read(texts[name])]);

@@ -5,7 +5,7 @@ import { ProblemText } from '../asking/answered.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { Modal } from '../widgets/overlays.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
-import { droppedFiles, FOLDER_INPUT, openFiles, pickedFiles } from './dropping.ts';
+import { droppedFiles, dropTaker, FOLDER_INPUT, openFiles, pickedFiles } from './dropping.ts';
 import styles from './opening.module.css';
 
 const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
@@ -15,7 +15,8 @@ type State = 'idle' | 'over' | 'reading' | 'empty' | Problem;
 async function take(files: Promise<DroppedFile[]>, setState: (state: State) => void): Promise<void> {
   setState('reading');
   try {
-    await openFiles(await files);
+    const taker = dropTaker.get();
+    await (taker ? taker((await files).map(({ file }) => file)) : openFiles(await files));
     setState((await files).length > 0 ? 'idle' : 'empty');
   } catch (error) {
     setState(problemOf(error));
@@ -26,6 +27,7 @@ async function take(files: Promise<DroppedFile[]>, setState: (state: State) => v
 export function DropZone() {
   const { drop } = useMessages().opening;
   const [state, setState] = useState<State>('idle');
+  const isTaken = dropTaker.useValue() !== undefined;
 
   useEffect(() => {
     const listening = new AbortController();
@@ -64,7 +66,7 @@ export function DropZone() {
       {(state === 'over' || state === 'reading') && (
         <div className={styles.drop} data-state={state}>
           <Icon name="folder" size={44} />
-          <strong>{drop[state]}</strong>
+          <strong>{drop[isTaken && state === 'over' ? 'overSandbox' : state]}</strong>
           {drop.stays}
         </div>
       )}

@@ -2,9 +2,13 @@ import type { DroppedFile } from '../../storage/dropped.ts';
 import { tell } from '../../worker/client.ts';
 import { askAgain } from '../asking/use-ask.ts';
 import { currentFields, leavingFor, navigate } from '../link/link.ts';
+import { createStore } from '../widgets/store.ts';
 import { placeDrop } from './drop-place.ts';
 
 export const FOLDER_INPUT = 'folder-input';
+
+/** Takes dropped files in place of `openFiles`, while the sandbox is in sight. */
+export const dropTaker = createStore<((files: File[]) => Promise<void>) | undefined>(undefined);
 
 export function chooseFolder(): void {
   document.getElementById(FOLDER_INPUT)?.click();

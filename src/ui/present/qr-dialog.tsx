@@ -8,19 +8,33 @@ import styles from './present.module.css';
 
 /** What the largest code holds at the lowest level of error correction. */
 const CAPACITY = 2953;
+/** Nobody types a longer link from a screen. */
+const READABLE = 240;
 
-export default function QrDialog({ onClose }: { onClose: () => void }) {
+interface QrProps {
+  onClose: () => void;
+  /** In place of the usual advice for a link that is too long. */
+  tooLong?: string;
+  /** Why nobody else can open the link, where only its view can tell. */
+  obstacle?: string | undefined;
+}
+
+export default function QrDialog({ onClose, tooLong, obstacle }: QrProps) {
   const { qr } = useMessages().present;
   useLink();
   const audience = audienceLink(location.href);
   return (
     <Modal title={qr.label} onClose={onClose}>
-      {'obstacle' in audience || audience.link.length > CAPACITY ? (
-        <Banner tone="notice">{qr['obstacle' in audience ? audience.obstacle : 'tooLong']}</Banner>
+      {'obstacle' in audience ? (
+        <Banner tone="notice">{qr[audience.obstacle]}</Banner>
+      ) : obstacle || audience.link.length > CAPACITY ? (
+        <Banner tone="notice">{obstacle ?? tooLong ?? qr.tooLong}</Banner>
       ) : (
         <figure className={styles.qr}>
           <Code text={audience.link} label={qr.label} />
-          <figcaption>{audience.link}</figcaption>
+          <figcaption>
+            {audience.link.length > READABLE ? `${audience.link.slice(0, READABLE)}…` : audience.link}
+          </figcaption>
         </figure>
       )}
     </Modal>

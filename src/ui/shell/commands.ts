@@ -1,4 +1,5 @@
-import { leavingFor, navigate } from '../link/link.ts';
+import { leavingFor, navigate, useView } from '../link/link.ts';
+import { toSandbox } from '../link/sandbox-link.ts';
 import { useOtherLanguage } from '../preferences/language.ts';
 import { prefer } from '../preferences/preferences.ts';
 import { copyText } from '../widgets/controls.tsx';
@@ -23,9 +24,11 @@ export function useGeneralCommands(): Command[] {
   const { present, shell } = useMessages();
   const { commands } = shell;
   const other = useOtherLanguage();
+  const view = useView();
   return [
     { label: commands.openTable, key: 'o', run: () => navigate(leavingFor({ view: '' })) },
     { label: commands.goTo(present.lessons), key: '8', run: () => navigate(leavingFor({ view: 'lessons' })) },
+    { label: commands.goTo(shell.sandbox.name), key: '9', run: () => navigate(toSandbox(view)) },
     { label: shell.copyLink, key: 'y', run: () => void copyText(location.href) },
     { label: shell.switchTheme, key: 't', run: switchTheme },
     { label: commands.switchLanguage(other.name), key: 'l', run: other.choose },

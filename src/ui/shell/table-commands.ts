@@ -2,6 +2,7 @@ import { navigate, useFields } from '../link/link.ts';
 import { useGoToSnapshot } from '../link/links.tsx';
 import { select } from '../link/selection.ts';
 import { useTable } from '../link/table-context.ts';
+import { useFork } from '../opening/try-it.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import type { Command } from './commands.ts';
 import { switchView, VIEW_NAMES, type ViewName } from './views.ts';
@@ -33,6 +34,7 @@ export function useTableCommands(view: ViewName): Command[] {
   const fields = useFields('frame');
   const goTo = useGoToSnapshot();
   const step = useStep('branch');
+  const fork = useFork();
   const togglePresenting = () => navigate({ present: !fields.present });
   return [
     ...VIEW_NAMES.map((name) => ({
@@ -49,6 +51,7 @@ export function useTableCommands(view: ViewName): Command[] {
       key: 'i',
       run: fields.sel ? focus('aside [role=tab][aria-selected=true]', 'aside button') : () => select('snapshot'),
     },
+    { label: shell.sandbox.fork, key: 'f', run: () => fork() },
     { label: commands.clearSelection, key: 'Escape', run: () => select(undefined) },
     { label: present[fields.present ? 'leave' : 'start'], key: 'p', run: togglePresenting },
   ];

@@ -6,6 +6,7 @@ import { LinkTo, useGoToSnapshot } from '../link/links.tsx';
 import { useTable } from '../link/table-context.ts';
 import { useUnpin } from '../link/use-unpin.ts';
 import { LocationForm } from '../opening/location-form.tsx';
+import { useFork } from '../opening/try-it.tsx';
 import { Badge, Label } from '../widgets/blocks.tsx';
 import { Button, CopyButton } from '../widgets/controls.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -17,8 +18,9 @@ const FILES_OFFERED = 2000;
 
 /** The table's name, which opens to say where it was read from and lets the user change that. */
 export function TableMenu() {
-  const { opening } = useMessages();
+  const { opening, shell } = useMessages();
   const { menu } = opening;
+  const fork = useFork();
   const { name, relocatedTo } = useTable().info;
   const fields = useFields('frame');
   const { catalog, warehouse, table = '' } = fields;
@@ -43,6 +45,10 @@ export function TableMenu() {
         <div className={styles.footer}>
           <LinkTo change={leavingFor({ view: '' })}>{menu.openAnother}</LinkTo>
           {catalog && <LinkTo change={leavingFor({ view: '', catalog, warehouse })}>{menu.browse}</LinkTo>}
+          <Button onClick={() => fork()}>
+            <Icon name="flask" />
+            {shell.sandbox.fork}
+          </Button>
           {(catalog ?? table.includes('://')) && <Button onClick={edit}>{opening.connection}</Button>}
         </div>
       </div>

@@ -17,6 +17,9 @@ const PATHS = {
   dash: 'M5 8h6',
   screen: 'M2 3h12v8H2zM8 11v2.5m-2.5 0h5',
   qr: 'M2.5 2.5h4v4h-4zm7 0h4v4h-4zm-7 7h4v4h-4zm7 0v4m2-4h2m-1 4h1v-2',
+  flask: 'M6 2.5h4m-3.3 0v4L3 12.5q-.3 1 .8 1h8.4q1.1 0 .8-1L9.3 6.5v-4M4.7 10h6.6',
+  undo: 'M5.5 3.5 3 6l2.5 2.5M3 6h6.5a3.3 3.3 0 0 1 0 6.6H6',
+  ring: 'M8 3a5 5 0 1 0 0 10A5 5 0 0 0 8 3z',
   keyboard: 'M2 4.5h12v7H2zM5 9.5h6M4.5 7h.1m2.2 0h.1m2.2 0h.1m2.2 0h.1',
 };
 

@@ -36,6 +36,8 @@ interface TreeDiagramProps extends Selecting {
   asideBackdrop?: (width: number) => ReactNode;
   /** For an `asideHeading` of more than one line. */
   headingHeight?: number;
+  /** The width below which it scrolls sideways, for a last column that needs less room than most. */
+  narrowest?: number;
   /** The id of the card that holds the selected leaf, for while that leaf has not been fetched. */
   holder?: string | undefined;
   /** Says which branches are in sight, so that their leaves can be fetched. */
@@ -58,7 +60,7 @@ export function TreeDiagram(props: TreeDiagramProps) {
     onRange,
   } = props;
   const { attach, element, width, height, top } = useViewport();
-  const columns = columnsFor(width);
+  const columns = columnsFor(width, props.narrowest);
   const trunkHeight = (trunk.length - 1) * TRUNK_STEP + CARD_HEIGHT;
 
   // A short tree is centred on the trunk's last card, from which it grows.
@@ -251,6 +253,15 @@ const MARKERS = {
 };
 const INDENT = 16;
 
+export function LeafMarker({ marker }: { marker: TreeLeaf['marker'] }) {
+  return (
+    <svg className={styles.marker} data-marker={marker} viewBox="0 0 12 12" aria-hidden="true">
+      {marker && <circle cx={6} cy={6} r={MARKERS[marker] ? 5.5 : 4} />}
+      {marker && <path d={MARKERS[marker]} />}
+    </svg>
+  );
+}
+
 function LeafNode({
   leaf,
   selected,
@@ -278,10 +289,7 @@ function LeafNode({
       aria-expanded={isGroup ? marker === 'open' : undefined}
       onClick={onActivate ?? (() => onSelect(leaf.id))}
     >
-      <svg className={styles.marker} data-marker={marker} viewBox="0 0 12 12" aria-hidden="true">
-        {marker && <circle cx={6} cy={6} r={MARKERS[marker] ? 5.5 : 4} />}
-        {marker && <path d={MARKERS[marker]} />}
-      </svg>
+      <LeafMarker marker={marker} />
       <span
         className={styles.label}
         style={{ width: labelWidth, '--name-width': `${labelWidth - (leaf.detail ? 78 : 0)}px` } as CSSProperties}

@@ -62,10 +62,10 @@ function phoneColumns(available: number): Columns {
 }
 
 /** Left edges and widths, in pixels. */
-export function columnsFor(available: number): Columns {
+export function columnsFor(available: number, narrowest = NARROWEST): Columns {
   if (available > 0 && available < PHONE) return phoneColumns(available);
-  const width = Math.max(NARROWEST, available);
-  const spare = Math.min(1, (width - NARROWEST) / 300);
+  const width = Math.max(narrowest, available);
+  const spare = Math.max(0, Math.min(1, (width - NARROWEST) / 300));
   const cardWidth = Math.round(160 + 16 * spare);
   const gap = Math.round(30 + 14 * spare);
   const branch = MARGIN + cardWidth + gap;

@@ -24,6 +24,18 @@ export const lessons = {
   comeBack: 'Back to this step',
   sql: 'The SQL of this step',
   showAnswer: 'Show the answer',
+  yourself: { title: 'Try it yourself', about: 'An exercise in the sandbox, checked as you go.' },
+  exercise: (lesson: number, isSolved: boolean) => `Exercise ${lesson}${isSolved ? ', solved' : ''}`,
+  sandbox: {
+    label: 'No Spark needed',
+    title: 'Sandbox',
+    about: 'Type INSERT, UPDATE and compaction yourself, and watch the files that each one writes.',
+    absent: 'The sandbox and the exercises need one more download to work without a network.',
+    save: 'Save it now',
+    saving: 'Saving the sandbox…',
+    ready: 'The sandbox and the exercises are saved too.',
+    failed: 'The sandbox could not be saved.',
+  },
   unknownLesson: (name: string) => `There is no lesson called “${name}”.`,
   unknownStep: (name: string) => `This lesson has no step called “${name}”, so it starts from the first.`,
   offline: {

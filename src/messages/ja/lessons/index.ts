@@ -25,6 +25,18 @@ export const lessons: LessonMessages = {
   comeBack: 'このステップに戻る',
   sql: 'このステップの SQL',
   showAnswer: '答えを見る',
+  yourself: { title: '自分でやってみる', about: 'サンドボックスでの演習です。その場で採点されます。' },
+  exercise: (lesson, isSolved) => `演習 ${lesson}${isSolved ? '（クリア）' : ''}`,
+  sandbox: {
+    label: 'Spark は不要',
+    title: 'サンドボックス',
+    about: 'INSERT、UPDATE、コンパクションを自分で入力し、書き込まれるファイルを観察できます。',
+    absent: 'サンドボックスと演習をオフラインで使うには、追加のダウンロードが必要です。',
+    save: '今すぐ保存',
+    saving: 'サンドボックスを保存しています…',
+    ready: 'サンドボックスと演習も保存済みです。',
+    failed: 'サンドボックスを保存できませんでした。',
+  },
   unknownLesson: (name) => `「${name}」というレッスンはありません。`,
   unknownStep: (name) => `「${name}」というステップはないため、最初から始めます。`,
   offline: {

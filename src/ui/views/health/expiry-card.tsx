@@ -7,6 +7,7 @@ import { Statements } from '../../export/statements.tsx';
 import { navigate, useFields } from '../../link/link.ts';
 import { SnapshotLink } from '../../link/links.tsx';
 import { useTable } from '../../link/table-context.ts';
+import { TryIt } from '../../opening/try-it.tsx';
 import { Card, Fact, Facts, Figure, Label, Muted } from '../../widgets/blocks.tsx';
 import { NumberField, NumberMistake } from '../../widgets/number-field.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -95,6 +96,7 @@ function Preview({ preview, isCurrent }: { preview: ExpirySummary; isCurrent: bo
         </div>
       </div>
       {isCurrent && <Statements fix={preview.fix} />}
+      {isCurrent && <TryIt statements={preview.fix.spark} />}
     </>
   );
 }

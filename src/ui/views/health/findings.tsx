@@ -3,6 +3,7 @@ import { Statements } from '../../export/statements.tsx';
 import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo, PathLink, SnapshotLink } from '../../link/links.tsx';
 import { useTable } from '../../link/table-context.ts';
+import { TryIt } from '../../opening/try-it.tsx';
 import { Badge, Muted } from '../../widgets/blocks.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import type { Tone } from '../../widgets/tone.ts';
@@ -81,6 +82,7 @@ function Detail({ finding }: { finding: Finding }) {
         )}
       </div>
       <Statements fix={fix} />
+      <TryIt statements={fix.spark} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { Answered } from '../../asking/answered.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
 import { EngineName } from '../../export/engine-name.tsx';
 import { useTable } from '../../link/table-context.ts';
+import { TryIt } from '../../opening/try-it.tsx';
 import { Badge, Banner, CodeBlock, Label, Meter, Muted } from '../../widgets/blocks.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { Modal } from '../../widgets/overlays.tsx';
@@ -74,12 +75,23 @@ function Trying({ prune, choices }: { prune: Prune; choices: LayoutChoices }) {
         </Banner>
       )}
       {trial.loading && !trial.data && <Muted>{common.working}</Muted>}
-      <Answered asked={trial}>{(result) => <Comparison trial={result} />}</Answered>
+      <Answered asked={trial}>
+        {(result) => <Comparison trial={result} where={predicates[0]} isCurrent={!trial.stale} />}
+      </Answered>
     </>
   );
 }
 
-function Comparison({ trial: { before, after, predicates, sample, tinyFiles, statements } }: { trial: LayoutTrial }) {
+function Comparison({
+  trial,
+  where,
+  isCurrent,
+}: {
+  trial: LayoutTrial;
+  where: string | undefined;
+  isCurrent: boolean;
+}) {
+  const { before, after, predicates, sample, tinyFiles, statements } = trial;
   const { layout: words } = useMessages().prune;
   const most = Math.max(before.bytes, after.bytes);
   const cell = (amount: Amount, note?: string) => (
@@ -125,6 +137,7 @@ function Comparison({ trial: { before, after, predicates, sample, tinyFiles, sta
           <Label>{words.statements}</Label>
           <CodeBlock label={words.statements} text={statements.map((statement) => `${statement};`).join('\n')} wrap />
           <EngineName />
+          {isCurrent && <TryIt statements={statements} where={where} />}
         </>
       )}
     </>

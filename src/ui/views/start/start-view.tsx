@@ -1,5 +1,6 @@
 import { editConnection } from '../../connect/connections.ts';
 import { leavingFor, navigate } from '../../link/link.ts';
+import { LinkTo } from '../../link/links.tsx';
 import { chooseFile, chooseFolder } from '../../opening/dropping.ts';
 import { LocationForm } from '../../opening/location-form.tsx';
 import { Hero } from '../../widgets/blocks.tsx';
@@ -47,6 +48,14 @@ export function StartView() {
       </div>
       <RememberedLists />
       <SampleCards />
+      <div className={styles.learn}>
+        <LinkTo change={leavingFor({ view: 'lessons' })}>
+          <Icon name="flag" /> {start.lessons}
+        </LinkTo>
+        <LinkTo change={leavingFor({ view: 'sandbox' })}>
+          <Icon name="flask" /> {start.sandbox}
+        </LinkTo>
+      </div>
     </div>
   );
 }

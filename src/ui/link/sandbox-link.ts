@@ -1,0 +1,36 @@
+/** The ways into the sandbox and back to it. None of this loads the sandbox itself. */
+import type { TableAddress } from '../../catalog/opened.ts';
+import { createStore } from '../widgets/store.ts';
+import { type FieldChange, fieldNames } from './fields.ts';
+import { currentFields, type LinkChange, leavingFor, navigate } from './link.ts';
+
+export interface ForkRequest {
+  address: TableAddress;
+  /** The name that `statements` call the table by. */
+  name: string[];
+  statements: string[];
+}
+
+/** What the page itself asked the sandbox to do on arrival. No link can set it. */
+export const requestedFork = createStore<ForkRequest | undefined>(undefined);
+
+/** The predicate goes along, so that the sandbox can say what it reads before and after. */
+export function forkIntoSandbox(request: ForkRequest, where?: string): void {
+  requestedFork.set(request);
+  navigate(leavingFor({ view: 'sandbox', reads: where }));
+}
+
+export const isSandboxTable = (table: string | undefined): boolean => table?.startsWith('sandbox:') ?? false;
+
+/** Leaves everything but the sandbox's own fields. */
+export function keepingSandbox(change: LinkChange): LinkChange {
+  const own = fieldNames('sandbox');
+  const left: FieldChange = Object.fromEntries(Object.entries(leavingFor({})).filter(([name]) => !own.includes(name)));
+  return { ...left, ...change };
+}
+
+/** Back to the script from one of its tables, and from anywhere else to an empty sandbox. */
+export function toSandbox(view: string): LinkChange {
+  const isWithin = view === 'sandbox' || isSandboxTable(currentFields().table);
+  return (isWithin ? keepingSandbox : leavingFor)({ view: 'sandbox' });
+}
