@@ -5,11 +5,12 @@ import * as diffing from './diffing.ts';
 import * as planning from './planning.ts';
 import { profile } from './profiling.ts';
 import { sql } from './querying.ts';
+import { sandbox } from './sandbox.ts';
 import { FULL, SMOKE } from './scale.ts';
 import { timeline } from './scrolling.ts';
 import * as shapes from './shapes.ts';
 
-const PARTS = new Map(Object.entries({ ...planning, timeline, ...diffing, ...shapes, sql, profile }));
+const PARTS = new Map(Object.entries({ ...planning, timeline, ...diffing, ...shapes, sql, profile, sandbox }));
 
 const { values, positionals } = parseArgs({
   options: { smoke: { type: 'boolean' }, runs: { type: 'string' } },

@@ -114,7 +114,11 @@ function peakOf(pids: number[]): Pick<Sample, 'peakBytes'> {
 }
 
 /** Serves the app and a table on loopback, each of the table's requests `delayMs` late. */
-export async function inTab<T>(table: Table, drive: (tab: Tab) => Promise<T>, delayMs = 0): Promise<T> {
+export async function inTab<T>(
+  table: Pick<Table, 'folder' | 'hosted'>,
+  drive: (tab: Tab) => Promise<T>,
+  delayMs = 0,
+): Promise<T> {
   const [site, host] = await Promise.all([staticHost('dist'), staticHost(table.folder, '/', delayMs)]);
   const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
   try {

@@ -118,3 +118,63 @@ test('a link to no lesson or no step falls back with a notice', async ({ app }) 
   await app.open('lessons', { lesson: 'commit', step: '99' });
   await expect(panelOf(app)).toContainText(/no step called “99”.*An empty table/);
 });
+
+test('every lesson ends in an exercise, which its solution meets and its start does not', async ({ app, page }) => {
+  test.slow();
+  const lessons = Object.keys(lessonFigures());
+  await app.open('lessons');
+  for (const [i, lesson] of lessons.entries()) {
+    await page.goto(`${app.url}#/lessons?lesson=${lesson}&step=try`);
+    await panelOf(app).getByRole('link', { name: 'Try it yourself' }).click();
+    const exercise = page.getByRole('region', { name: `Exercise ${i + 1}` });
+    await exercise.getByText('Hint').click();
+    await exercise.getByRole('button', { name: 'with a solution' }).click();
+    await expect(page.getByRole('textbox')).toContainText(';');
+    await app.settled();
+    await expect(exercise.getByRole('status')).toHaveText(/^[01] of \d goals$/);
+    await page.getByRole('button', { name: /^Run/ }).click();
+    await expect(exercise.getByRole('status'), lesson).toHaveText('Solved');
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await expect(exercise.getByRole('status')).toHaveText(/goals$/);
+  }
+  await app.open('lessons');
+  await expect(page.getByRole('link', { name: /^Exercise \d, solved$/ })).toHaveCount(lessons.length);
+});
+
+test('an exercise is marked by the table, whichever way it was reached', async ({ app, page }) => {
+  const status = page.getByRole('region', { name: 'Exercise 4' }).getByRole('status');
+  const run = async (statements: string) => {
+    await page.getByRole('textbox').fill(statements);
+    await page.getByRole('button', { name: /^Run/ }).click();
+    await app.settled();
+  };
+  await app.open('sandbox', { exercise: 'updates' });
+  await run('UPDATE demo.teas SET price = 550 WHERE id = 1');
+  await expect(page.getByRole('img', { name: 'Met', exact: true })).toHaveCount(1);
+  await run('DROP TABLE demo.teas');
+  await expect(status).toHaveText('0 of 3 goals');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  await app.open('sandbox', { exercise: 'updates' });
+  await run(`ALTER TABLE demo.teas SET TBLPROPERTIES ('write.delete.mode' = 'merge-on-read');
+    DELETE FROM demo.teas WHERE id = 1; INSERT INTO demo.teas VALUES (1, 'Sencha', 550)`);
+  await expect(status).toHaveText('Solved');
+  await page.getByRole('link', { name: 'Next lesson' }).click();
+  await expect.poll(() => app.fields.lesson).toBe('lineage');
+});
+
+test('progress that the first release stored opens whole', async ({ app, page }) => {
+  await app.open('');
+  await page.evaluate(() => {
+    localStorage.setItem('bergscope.lesson.commit', '{"version":1,"step":"try"}');
+    localStorage.setItem('bergscope.lesson.layout', '{"version":1,"step":"evolved"}');
+  });
+  await app.open('lessons');
+  const cards = page.getByRole('listitem');
+  await expect(cards.first().locator('svg')).toHaveCount(1);
+  await expect(page.getByRole('link', { name: /^Continue at step/ })).toHaveCount(1);
+  await cards
+    .nth(2)
+    .getByRole('link', { name: /^Continue/ })
+    .click();
+  await arrivedAt(app, 'layout', 'evolved');
+});

@@ -1,10 +1,10 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import jsQR from 'jsqr';
 import { metadataKeys, restCatalog } from '../src/testing/stand-ins/catalog.ts';
 import { objectStore, sampleObjects } from '../src/testing/stand-ins/store.ts';
 import { answersOf } from './support/answers.ts';
 import { startLauncher } from './support/launcher.ts';
+import { asPublicSite, pixelsOf, scanCode } from './support/sharing.ts';
 import { App, expect, test } from './support/test.ts';
 
 test.use({ viewport: { width: 1280, height: 720 } });
@@ -12,16 +12,6 @@ test.use({ viewport: { width: 1280, height: 720 } });
 async function choose(page: Page, name: string) {
   await page.getByRole('button', { name: 'Present and share' }).click();
   await page.getByRole('dialog').getByRole('button', { name }).click();
-}
-
-function pixelsOf(page: Page, png: Buffer) {
-  return page.evaluate(async (base64) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
-    const { width, height } = image;
-    const context = new OffscreenCanvas(width, height).getContext('2d')!;
-    context.drawImage(image, 0, 0);
-    return { width, height, data: context.getImageData(0, 0, width, height).data };
-  }, png.toString('base64'));
 }
 
 test('presenter mode enlarges the view, and keys walk along the branch', async ({ app, page }) => {
@@ -72,18 +62,10 @@ test('the QR code holds a link that others can open, or says why there is none',
   await choose(page, 'QR code');
   await expect(page.getByRole('dialog')).toContainText('nobody else can open');
 
-  // A public host's name, answered from the build without any request leaving the browser.
-  const site = 'https://workshop.example/';
-  await page.context().route(`${site}**`, (route) =>
-    route.fulfill({
-      path: `dist/${decodeURIComponent(new URL(route.request().url()).pathname.slice(1)) || 'index.html'}`,
-    }),
-  );
+  const site = await asPublicSite(page);
   await new App(page, site).open('rows', { table: 'sample:teas', where: "name = '抹茶'", present: '1' });
   await choose(page, 'QR code');
-  const { data, width, height } = await pixelsOf(page, await page.getByRole('dialog').getByRole('img').screenshot());
-  const read = jsQR(new Uint8ClampedArray(data), width, height)?.data ?? '';
-  expect(decodeURIComponent(read)).toBe(`${site}#/rows?table=sample:teas&where=name = '抹茶'`);
+  expect(decodeURIComponent(await scanCode(page))).toBe(`${site}#/rows?table=sample:teas&where=name = '抹茶'`);
 });
 
 test('a picture saves as SVG with its text as text, and as PNG', async ({ app, page }) => {

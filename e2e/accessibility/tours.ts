@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { writeLargeTable } from '../../fixtures/large-table.ts';
 import { restCatalog } from '../../src/testing/stand-ins/catalog.ts';
 import { objectStore, sampleObjects } from '../../src/testing/stand-ins/store.ts';
+import { packSource } from '../../src/ui/views/sandbox/packing.ts';
 import { answersOf } from '../support/answers.ts';
 import { choose, connect, failingStep } from '../support/opening.ts';
 import { type App, expect } from '../support/test.ts';
@@ -200,6 +201,43 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await app.open('rows', { table: `${url}nested/metadata/${answersOf('nested').metadata}` });
     await page.getByRole('grid').getByRole('button').first().click();
     await look('nested value');
+  },
+
+  async 'the sandbox'(tourist) {
+    const {
+      app,
+      app: { page },
+      look,
+    } = tourist;
+    const press = (name: string | RegExp) => page.getByRole('button', { name }).click();
+    await app.open('sandbox');
+    await look('empty sandbox');
+    await lookBehind(tourist, 'More', 'sandbox menu');
+    await app.open('sandbox', { example: 'first' });
+    await press(/^Run all/);
+    await look('sandbox query');
+    await page.getByRole('link', { name: /1 row updated/ }).click();
+    await press('Step through the commit');
+    await press('Next stage');
+    await look('sandbox stepping');
+    await page.getByRole('link', { name: 'Diff', exact: true }).click();
+    await look('sandbox diff');
+    await app.open('sandbox', { example: 'writers' });
+    await press(/^Run all/);
+    await look('sandbox conflict');
+    await app.open('sandbox', { example: 'modes', beside: 'demo.cow,demo.mor' });
+    await press(/^Run all/);
+    await look('sandbox side by side');
+    await app.open('sandbox', { exercise: 'commit', draft: 'INSERT INTO demo.nowhere VALUES (1)' });
+    await press(/^Run$/);
+    await page.getByText('Hint').click();
+    await look('sandbox exercise');
+    await app.open('sandbox', { script: packSource({ script: '', fork: { address: { table: 'folder:mine' } } }) });
+    await look('sandbox consent');
+    await app.open('health', { table, finding: 'small-files' });
+    await page.getByRole('button', { name: 'Try it' }).first().click();
+    await page.getByRole('region', { name: 'Before and after' }).waitFor();
+    await look('sandbox before and after');
   },
 
   async 'lessons, and empty, damaged and large tables'(tourist) {

@@ -29,6 +29,7 @@ const FIELDS = {
     warehouse: text,
     metadata: text,
     root: text,
+    sandbox: text,
     name: text,
     panel: text,
     at: text,
@@ -73,12 +74,14 @@ const FIELDS = {
   sandbox: {
     script: text,
     draft: text,
+    example: text,
     exercise: text,
     after: text,
     stage: text,
     show: text,
-    beside: text,
+    beside: list,
     reads: text,
+    origin: text,
   },
 };
 

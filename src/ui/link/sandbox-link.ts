@@ -15,12 +15,10 @@ export interface ForkRequest {
 export const requestedFork = createStore<ForkRequest | undefined>(undefined);
 
 /** The predicate goes along, so that the sandbox can say what it reads before and after. */
-export function forkIntoSandbox(request: ForkRequest, where?: string): void {
+export function forkIntoSandbox(request: ForkRequest, origin: string, where?: string): void {
   requestedFork.set(request);
-  navigate(leavingFor({ view: 'sandbox', reads: where }));
+  navigate(leavingFor({ view: 'sandbox', origin, reads: where }));
 }
-
-export const isSandboxTable = (table: string | undefined): boolean => table?.startsWith('sandbox:') ?? false;
 
 /** Leaves everything but the sandbox's own fields. */
 export function keepingSandbox(change: LinkChange): LinkChange {
@@ -31,6 +29,6 @@ export function keepingSandbox(change: LinkChange): LinkChange {
 
 /** Back to the script from one of its tables, and from anywhere else to an empty sandbox. */
 export function toSandbox(view: string): LinkChange {
-  const isWithin = view === 'sandbox' || isSandboxTable(currentFields().table);
+  const isWithin = view === 'sandbox' || currentFields().sandbox !== undefined;
   return (isWithin ? keepingSandbox : leavingFor)({ view: 'sandbox' });
 }

@@ -15,7 +15,9 @@ type State = 'idle' | 'over' | 'reading' | 'empty' | Problem;
 async function take(files: Promise<DroppedFile[]>, setState: (state: State) => void): Promise<void> {
   setState('reading');
   try {
-    const taker = dropTaker.get();
+    // A folder or a zip is a table to open, even over the sandbox.
+    const isLoose = (await files).length > 0 && (await files).every(({ path }) => !/\/|\.zip$/i.test(path));
+    const taker = isLoose ? dropTaker.get() : undefined;
     await (taker ? taker((await files).map(({ file }) => file)) : openFiles(await files));
     setState((await files).length > 0 ? 'idle' : 'empty');
   } catch (error) {

@@ -29,7 +29,7 @@ export const saved = storedList('connections', Saved, 12, ({ url, warehouse }) =
 
 // A link that someone wrote by hand may hold what ours never do.
 export function rememberTable({ name, table, catalog, warehouse, root }: Recent): void {
-  if (table.startsWith('sample:')) return;
+  if (/^(sample|sandbox):/.test(table)) return;
   recents.add({
     name,
     table: publicLocation(table),

@@ -1,4 +1,5 @@
 import { renamed } from '../../base/sql-table.ts';
+import { useView } from '../link/link.ts';
 import { forkIntoSandbox } from '../link/sandbox-link.ts';
 import { useTable } from '../link/table-context.ts';
 import { Muted } from '../widgets/blocks.tsx';
@@ -10,22 +11,44 @@ import styles from './opening.module.css';
 /** Forks the open table into the sandbox, under the name that its statements use, and runs those there. */
 export function useFork(): (statements?: string[], where?: string) => void {
   const { info, table } = useTable();
+  const view = useView();
   const { namespace, table: last } = renamed(info.sqlName, table.engineName);
   return (statements = [], where) =>
-    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], statements }, where);
+    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], statements }, view, where);
 }
 
-/** Runs a piece of advice on a fork. With `where`, the sandbox also says what that reads before and after. */
-export function TryIt({ statements, where }: { statements: string[]; where?: string | undefined }) {
+interface TryProps {
+  statements: string[];
+  /** A predicate, of which the sandbox says what it reads before and after. */
+  where?: string | undefined;
+  disabled?: boolean;
+}
+
+/** Runs a piece of advice on a fork. */
+export function TryButton({ statements, where, disabled }: TryProps) {
   const { tryIt: words } = useMessages().opening;
   const fork = useFork();
   if (statements.length === 0) return null;
   return (
+    <Button
+      className={styles.tryButton}
+      title={words.about}
+      disabled={disabled}
+      onClick={() => fork(statements, where)}
+    >
+      <Icon name="flask" />
+      {words.label}
+    </Button>
+  );
+}
+
+/** The button on a line of its own, with what it does. */
+export function TryIt(props: TryProps) {
+  const { tryIt: words } = useMessages().opening;
+  if (props.statements.length === 0) return null;
+  return (
     <p className={styles.tryIt}>
-      <Button onClick={() => fork(statements, where)}>
-        <Icon name="flask" />
-        {words.label}
-      </Button>
+      <TryButton {...props} />
       <Muted>{words.about}</Muted>
     </p>
   );

@@ -20,14 +20,14 @@ export interface Following {
 
 /** While the link has `follow`, looks for a newer metadata file, and opens it when there is one. */
 export function useFollow(): Following {
-  const { follow, table = '', catalog, warehouse, root } = useFields('frame');
+  const { follow, table = '', catalog, warehouse, root, sandbox } = useFields('frame');
   const { pointer, metadataLocation } = useTable().info;
   const [unreachable, setUnreachable] = useState(false);
   const obstacle = table.startsWith('sample:')
     ? 'sample'
     : table.startsWith('folder:')
       ? 'dropped'
-      : pointer.kind === 'named'
+      : pointer.kind === 'named' || sandbox
         ? 'named'
         : undefined;
   const { unpin, isPinned } = useUnpin();

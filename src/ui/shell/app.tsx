@@ -1,7 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
-import { useLayoutEffect } from 'react';
-import { Main } from '../asking/busy.tsx';
+import { type ReactNode, useLayoutEffect } from 'react';
+import { Busy, Main } from '../asking/busy.tsx';
 import { onDemand } from '../asking/on-demand.tsx';
 import { queryClient } from '../asking/use-ask.ts';
 import { editing } from '../connect/connections.ts';
@@ -20,45 +20,50 @@ import { VIEWS } from './views.ts';
 const ConnectDialog = onDemand(() => import('../connect/connect-dialog.tsx'));
 const LessonsPage = onDemand(() => import('../lessons/lessons-page.tsx'));
 const LessonPanel = onDemand(() => import('../lessons/lesson-panel.tsx'));
+const SandboxView = onDemand(() => import('../views/sandbox/sandbox-view.tsx'));
+const SandboxTable = onDemand(() => import('../views/sandbox/sandbox-table.tsx'));
+
+const page = (content: ReactNode) => (
+  <>
+    <Header />
+    <Main>{content}</Main>
+  </>
+);
 
 export function App() {
   const view = useView();
   const fields = useFields('frame');
-  const { table, catalog, warehouse, metadata, root, present, lesson } = fields;
+  const { table, catalog, warehouse, metadata, root, sandbox, present, lesson } = fields;
   const connecting = editing.useValue();
   const { theme } = usePreferences();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme ?? '';
   }, [theme]);
 
-  const address = table === undefined ? undefined : { table, catalog, warehouse, metadata, root };
+  const address = table === undefined ? undefined : { table, catalog, warehouse, metadata, root, sandbox };
   return (
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={250}>
         <div className={styles.app} data-presenting={present}>
           <Boundary key={JSON.stringify(address ?? [catalog, warehouse])}>
-            {view === 'lessons' ? (
-              <>
-                <Header />
-                <Main>
-                  <LessonsPage />
-                </Main>
-              </>
+            {view === 'lessons' || view === 'sandbox' ? (
+              page(view === 'lessons' ? <LessonsPage /> : <SandboxView />)
+            ) : address && sandbox ? (
+              <SandboxTable sandbox={sandbox} page={page} fallback={page(<Busy />)}>
+                <Opening address={address} />
+              </SandboxTable>
             ) : address ? (
               <Opening address={address} />
             ) : (
-              <>
-                <Header />
-                <Main>
-                  {view === 'sql' ? (
-                    <VIEWS.sql.View />
-                  ) : catalog ? (
-                    <CatalogPage catalog={catalog} warehouse={warehouse} />
-                  ) : (
-                    <StartView />
-                  )}
-                </Main>
-              </>
+              page(
+                view === 'sql' ? (
+                  <VIEWS.sql.View />
+                ) : catalog ? (
+                  <CatalogPage catalog={catalog} warehouse={warehouse} />
+                ) : (
+                  <StartView />
+                ),
+              )
             )}
           </Boundary>
           {lesson && (

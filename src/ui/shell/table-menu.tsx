@@ -41,7 +41,7 @@ export function TableMenu() {
     <Flyout trigger={trigger} label={menu.label} open={open} onOpenChange={setOpen}>
       <div className={styles.menu}>
         <MetadataChoice />
-        {!table.startsWith('sample:') && <Whereabouts />}
+        {!/^(sample|sandbox):/.test(table) && <Whereabouts />}
         <div className={styles.footer}>
           <LinkTo change={leavingFor({ view: '' })}>{menu.openAnother}</LinkTo>
           {catalog && <LinkTo change={leavingFor({ view: '', catalog, warehouse })}>{menu.browse}</LinkTo>}
@@ -49,7 +49,9 @@ export function TableMenu() {
             <Icon name="flask" />
             {shell.sandbox.fork}
           </Button>
-          {(catalog ?? table.includes('://')) && <Button onClick={edit}>{opening.connection}</Button>}
+          {(catalog ?? (!fields.sandbox && table.includes('://'))) && (
+            <Button onClick={edit}>{opening.connection}</Button>
+          )}
         </div>
       </div>
     </Flyout>
@@ -72,7 +74,7 @@ function MetadataChoice() {
   const choose = (name: string | undefined) =>
     navigate({ metadata: name, at: undefined, from: undefined, to: undefined, sel: undefined });
   // A dropped folder is a copy of the folder's listing, taken when it was dropped.
-  const canRefresh = pointer.kind !== 'named' && !/^(sample|folder):/.test(table);
+  const canRefresh = pointer.kind !== 'named' && !/^(sample|folder|sandbox):/.test(table);
   const hasChanged = refreshedFrom !== undefined && refreshedFrom !== metadataLocation;
   const pinnedTo = hasChanged && isPinned ? snapshot : undefined;
   return (

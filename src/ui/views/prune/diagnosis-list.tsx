@@ -1,14 +1,29 @@
 import { useState } from 'react';
+import { renamed, tableSql } from '../../../base/sql-table.ts';
 import type { Diagnosis } from '../../../explorer/prune/diagnosis.ts';
+import type { Prune } from '../../../explorer/prune/summary.ts';
 import { navigate } from '../../link/link.ts';
+import { useTable } from '../../link/table-context.ts';
+import { TryButton } from '../../opening/try-it.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import styles from './prune.module.css';
+import { remedyFor } from './remedies.ts';
+
+interface ListProps {
+  diagnoses: Diagnosis[];
+  prune: Prune;
+  isCurrent: boolean;
+}
 
 /** The first diagnosis, and the rest on request. Those of an older predicate stay in sight, but cannot be applied. */
-export function DiagnosisList({ diagnoses, isCurrent }: { diagnoses: Diagnosis[]; isCurrent: boolean }) {
+export function DiagnosisList({ diagnoses, prune, isCurrent }: ListProps) {
   const { diagnoses: words } = useMessages();
+  const { info, table } = useTable();
+  const name = tableSql('spark', renamed(info.sqlName, table.engineName));
+  const { totalBytes, totalFiles, request } = prune;
+  const fileBytes = totalBytes && totalFiles ? Math.ceil(totalBytes / totalFiles) : undefined;
   const [isOpen, setOpen] = useState(false);
   if (diagnoses.length === 0) return null;
   return (
@@ -34,6 +49,11 @@ export function DiagnosisList({ diagnoses, isCurrent }: { diagnoses: Diagnosis[]
                   </p>
                 )}
               </div>
+              <TryButton
+                statements={remedyFor(diagnosis, name, fileBytes)}
+                where={request.where}
+                disabled={!isCurrent}
+              />
             </li>
           );
         })}

@@ -50,7 +50,11 @@ export default function PruneView() {
                   <ProblemBanner problem={failure}>{words.partial(prune.funnel.manifests.failed)}</ProblemBanner>
                 )}
                 <Funnel prune={prune} isCounted={counted === prune} onCount={() => setCounted(prune)} />
-                <DiagnosisList diagnoses={diagnosed.data?.diagnoses ?? []} isCurrent={current !== undefined} />
+                <DiagnosisList
+                  prune={prune}
+                  diagnoses={diagnosed.data?.diagnoses ?? []}
+                  isCurrent={current !== undefined}
+                />
                 <Later>
                   <Picture prune={prune} isCounted={counted === prune} />
                 </Later>

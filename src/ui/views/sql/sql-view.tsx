@@ -6,6 +6,7 @@ import { READY_QUERIES, type ReadyName } from '../../../explorer/sql/ready-queri
 import { Answered, ProblemText } from '../../asking/answered.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
 import { usePages } from '../../asking/use-pages.ts';
+import type { EditorHandle } from '../../editor/sql-field.tsx';
 import { ExportMenu } from '../../export/export-menu.tsx';
 import { navigate, useFields } from '../../link/link.ts';
 import { TableContext } from '../../link/table-context.ts';
@@ -17,7 +18,7 @@ import { useMessages } from '../../widgets/use-messages.ts';
 import { ResultView } from './result-view.tsx';
 import { SchemaList } from './schema-list.tsx';
 import styles from './sql.module.css';
-import { type EditorHandle, SqlEditor } from './sql-editor.tsx';
+import { SqlEditor } from './sql-editor.tsx';
 import { history, StoredQueries } from './stored-queries.tsx';
 import { usePlace } from './use-place.ts';
 import { useSchema } from './use-schema.ts';

@@ -7,9 +7,9 @@ import { TableContext } from '../../link/table-context.ts';
 /** Where queries run: on the open table, or else on the link's warehouse or catalog. */
 export function usePlace(): StateRequest {
   const open = use(TableContext);
-  const { table = '', catalog, warehouse, at, tz = '' } = useFields('frame');
+  const { table = '', catalog, warehouse, sandbox, at, tz = '' } = useFields('frame');
   return useMemo(
-    () => open?.state ?? { address: { table, catalog, warehouse }, at, zone: isZone(tz) ? tz : 'UTC' },
-    [open, table, catalog, warehouse, at, tz],
+    () => open?.state ?? { address: { table, catalog, warehouse, sandbox }, at, zone: isZone(tz) ? tz : 'UTC' },
+    [open, table, catalog, warehouse, sandbox, at, tz],
   );
 }

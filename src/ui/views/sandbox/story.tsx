@@ -1,0 +1,122 @@
+import type { Change, StatementOutcome } from '../../../sandbox/outcome.ts';
+import { ProblemText } from '../../asking/answered.tsx';
+import { navigate } from '../../link/link.ts';
+import { LinkTo } from '../../link/links.tsx';
+import { keepingSandbox } from '../../link/sandbox-link.ts';
+import { trustedQuery } from '../../link/trusted-query.ts';
+import { Badge, Banner, Card } from '../../widgets/blocks.tsx';
+import { Button } from '../../widgets/controls.tsx';
+import { useMessages } from '../../widgets/use-messages.ts';
+import { causeOf } from './failure.ts';
+import { keptFiles, type Stage, stagesOf, stateAt, type TableAt, tableNamed } from './moments.ts';
+import { RacePicture } from './race-picture.tsx';
+import styles from './sandbox.module.css';
+import { filterOf } from './script-text.ts';
+import { Stepper } from './stepper.tsx';
+import { useWords } from './words.tsx';
+
+interface StoryProps {
+  statement: StatementOutcome;
+  tables: TableAt[];
+  stage: Stage | undefined;
+}
+
+/** What one statement wrote and why, with the ways to look closer. */
+export function Story({ statement, tables, stage }: StoryProps) {
+  const { story: words, steps } = useWords();
+  const { problem, change } = statement;
+  if (problem && !change) {
+    return (
+      <Banner tone="error">
+        <ProblemText problem={causeOf(problem)} />
+      </Banner>
+    );
+  }
+  const canStep = stagesOf(change).length > 0;
+  return (
+    <Card className={styles.story} aria-label={words.label}>
+      {change && stage ? (
+        <Stepper change={change} stage={stage} />
+      ) : (
+        <>
+          <p className={styles.sentence}>{change ? words.sentence(change) : words.onlyRead}</p>
+          {change?.race && <RacePicture change={change} race={change.race} />}
+        </>
+      )}
+      <div className={styles.row}>
+        {change && <Tally change={change} />}
+        <span className={styles.spacer} />
+        <Closer statement={statement} tables={tables} />
+        {canStep && (
+          <Button onClick={() => navigate({ stage: stage ? undefined : 'start', show: undefined })}>
+            {stage ? steps.leave : steps.start}
+          </Button>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Tally({ change }: { change: Change }) {
+  const { tally: words } = useWords().story;
+  const { reused, removed, erased } = change;
+  const counts = [
+    ['added', keptFiles(change).length, 'added'],
+    ['reused', reused.count, 'plain'],
+    ['removed', removed.count, 'deleted'],
+    ...(erased.count > 0 ? [['erased', erased.count, 'deleted'] as const] : []),
+  ] as const;
+  return (
+    <span className={styles.tally} title={words.about}>
+      {words.label}{' '}
+      {counts.map(([name, count, tone]) => (
+        <Badge key={name} tone={count > 0 ? tone : 'plain'}>
+          {words[name](count)}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+/** Diff shows the rows that the statement changed, and Prune what its predicate had to read. */
+function Closer({ statement: { text, change, warehouse }, tables }: Omit<StoryProps, 'stage'>) {
+  const { views } = useMessages().shell;
+  const { story: words } = useWords();
+  const filter = filterOf(text);
+  const { before, after, branch = 'main' } = change ?? {};
+  const planned = change ? (filter && before) || after : tableNamed(tables, filter?.table)?.moment;
+  const hasMoved = after?.snapshotId !== undefined && after.snapshotId !== before?.snapshotId;
+  return (
+    <span className={styles.links}>
+      {hasMoved && (
+        <LinkTo
+          title={words.diffAbout}
+          change={keepingSandbox({ view: 'diff', ...after.address, from: before?.snapshotId, to: after.snapshotId })}
+        >
+          {views.diff}
+        </LinkTo>
+      )}
+      {planned?.snapshotId !== undefined && (
+        <LinkTo
+          title={words.pruneAbout}
+          change={keepingSandbox({
+            view: 'prune',
+            ...planned.address,
+            at: stateAt(planned, branch).at,
+            where: filter?.where,
+          })}
+        >
+          {views.prune}
+        </LinkTo>
+      )}
+      {!change && (
+        <LinkTo
+          change={keepingSandbox({ view: 'sql', ...warehouse, sql: text })}
+          onClickCapture={() => trustedQuery.set(text)}
+        >
+          {words.openInSql}
+        </LinkTo>
+      )}
+    </span>
+  );
+}
