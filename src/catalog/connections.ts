@@ -1,5 +1,6 @@
 import { Cache } from '../base/cache.ts';
 import { parseIdentifier } from '../base/identifier.ts';
+import { fail } from '../base/problem.ts';
 import { sqlTableOf } from '../base/sql-table.ts';
 import type { Work } from '../base/work.ts';
 import { isJsonObject } from '../formats/json.ts';
@@ -18,7 +19,7 @@ import { withArchives } from './archives.ts';
 import { tableFolderOf } from './folder/find.ts';
 import { guessedName } from './folder/guessed-name.ts';
 import type { CatalogAddress, CatalogTable, Connection, Gateway } from './gateway/gateway.ts';
-import type { Opened, TableAddress } from './opened.ts';
+import type { Opened, SandboxFiles, TableAddress } from './opened.ts';
 import { originAt, originIn } from './origin.ts';
 import type { Platform } from './platform.ts';
 import type { NamespaceContents } from './rest/listing.ts';
@@ -28,11 +29,20 @@ import { parseLocation, typedForm } from './typed-location.ts';
 declare module '../base/problem.ts' {
   interface ProblemCodes {
     'parent-cycle': { file: string; snapshotId: string };
+    'sandbox-table-gone': { location: string };
   }
 }
 
 const TABLES_KEPT = 16;
 const NAMES_KEPT = 1_000_000;
+
+type OpenSandbox = (packed: string, connections: Connections, work: Work) => Promise<SandboxFiles>;
+let openSandbox: OpenSandbox | undefined;
+
+/** The sandbox lies above this layer, and is loaded only when it is used. */
+export function openSandboxesWith(open: OpenSandbox): void {
+  openSandbox = open;
+}
 
 /** Turns what a link or a command says into an opened table, a view or a list of tables. */
 export class Connections {
@@ -144,14 +154,25 @@ export class Connections {
     const isSample = schemeOf(address.table) === 'sample';
     const inCatalog =
       catalog && !schemeOf(address.table) ? { catalog, warehouse, name: parseIdentifier(address.table) } : undefined;
-    const storage = this.#storageFor(inCatalog);
+    const sandbox = address.sandbox ? await openSandbox?.(address.sandbox, this, work) : undefined;
+    if (sandbox?.root === address.table) {
+      const tables = sandbox.tables.map(({ name, location }) => ({
+        name,
+        address: { table: location, sandbox: address.sandbox },
+      }));
+      return { kind: 'warehouse', tables };
+    }
+    const inSandbox = sandbox?.tables.find(({ location }) => location === address.table);
+    const storage = inSandbox ? sandbox!.storage : this.#storageFor(inCatalog);
+    if (!inSandbox && schemeOf(address.table) === 'sandbox')
+      fail({ code: 'sandbox-table-gone', location: address.table });
     const origin = inCatalog
       ? await originIn((await this.connected()).gateway, inCatalog, named, work)
-      : await originAt(storage, await this.#locationOf(address.table), named, work);
+      : await originAt(storage, inSandbox?.location ?? (await this.#locationOf(address.table)), named, work);
     if (origin.kind === 'warehouse') return origin;
 
     const { metadataLocation, json, pointer, notices } = origin;
-    const name = isSample ? await this.#samples.identifier(metadataLocation) : origin.name;
+    const name = isSample ? await this.#samples.identifier(metadataLocation) : (inSandbox?.name ?? origin.name);
     if (json['view-uuid'] !== undefined) return { kind: 'view', name, metadataLocation, json };
 
     const metadata = parseTableMetadata(metadataLocation, json);
@@ -162,13 +183,14 @@ export class Connections {
     const relocation = address.root
       ? relocationTo(metadata, await this.#locationOf(address.root))
       : origin.relocation(metadata);
-    const files = this.#filesOf([inCatalog, metadata.tableUuid, relocation], storage, relocation);
+    const files =
+      inSandbox?.files(metadata) ?? this.#filesOf([inCatalog, metadata.tableUuid, relocation], storage, relocation);
     const chosen = nameOf(metadataLocation);
     const others = origin.beside ?? metadata.metadataLog.map(({ metadataFile }) => nameOf(metadataFile)).reverse();
     return {
       kind: 'table',
       name,
-      sqlName: inCatalog || isSample ? sqlTableOf(name) : guessedName(foldersOf(metadataLocation, name)),
+      sqlName: inCatalog || isSample || inSandbox ? sqlTableOf(name) : guessedName(foldersOf(metadataLocation, name)),
       table: new Table(metadata, metadataLocation, files),
       pinned: { ...address, metadata: chosen },
       pointer,
@@ -214,6 +236,6 @@ function foldersOf(metadataLocation: string, name: string[]): string[] {
   return above ? [nameOf(above), ...name] : name;
 }
 
-function keyOf({ table, catalog, warehouse, metadata, root }: TableAddress): string {
-  return JSON.stringify([table, catalog || '', warehouse || '', metadata || '', root || '']);
+function keyOf({ table, catalog, warehouse, metadata, root, sandbox }: TableAddress): string {
+  return JSON.stringify([table, catalog || '', warehouse || '', metadata || '', root || '', sandbox || '']);
 }

@@ -1,7 +1,9 @@
 import type { Problem } from '../base/problem.ts';
 import type { SqlTable } from '../base/sql-table.ts';
 import type { Json } from '../formats/json.ts';
-import type { Table } from '../iceberg/table/table.ts';
+import type { TableMetadata } from '../iceberg/spec/metadata.ts';
+import type { Table, TableFiles } from '../iceberg/table/table.ts';
+import type { Storage } from '../storage/storage.ts';
 
 /** What a link or a command says of where a table is. It holds no secret. */
 export interface TableAddress {
@@ -15,6 +17,13 @@ export interface TableAddress {
   root?: string | undefined;
   /** For `sandbox://…`: the script that makes the warehouse, packed. */
   sandbox?: string | undefined;
+}
+
+/** The warehouse that an address's `sandbox` stands for. */
+export interface SandboxFiles {
+  root: string;
+  storage: Storage;
+  tables: { name: string[]; location: string; files(metadata: TableMetadata): TableFiles }[];
 }
 
 /** What led to the metadata file. */

@@ -12,6 +12,7 @@ import { addMeta } from './commands/meta.ts';
 import { addPlan } from './commands/plan.ts';
 import { addProfile } from './commands/profile.ts';
 import { addRows } from './commands/rows.ts';
+import { addSandbox } from './commands/sandbox.ts';
 import { addServe } from './commands/serve.ts';
 import { addSql } from './commands/sql.ts';
 import { startDecodingThread } from './node/threads.ts';
@@ -45,6 +46,7 @@ addHealth(program);
 addDiff(program);
 addSql(program);
 addProfile(program);
+addSandbox(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -1,14 +1,30 @@
 /** The sandbox's questions. Its code loads with the first of them. */
+import { openSandboxesWith } from '../catalog/connections.ts';
 import type { Context } from '../explorer/session.ts';
 import type { SandboxRun, SandboxSource } from './outcome.ts';
 
-const pending = (): never => {
-  throw new Error('The sandbox cannot run statements yet');
-};
+const load = () => import('./index.ts');
+
+/** Lets every question open a sandbox's tables. */
+export function allowSandboxes(): void {
+  openSandboxesWith(async (packed, connections, work) =>
+    (await load()).sandboxOf({ connections, work }).open(packed, { connections, work }),
+  );
+}
 
 export const sandboxQuestions = {
-  sandboxRun: async (_source: SandboxSource, _context: Context): Promise<SandboxRun> => pending(),
-  sandboxDrop: async (_request: { files: File[] }, _context: Context): Promise<{ statements: string[] }> => pending(),
-  sandboxZip: async (_source: SandboxSource, _context: Context): Promise<Blob> => pending(),
-  sandboxSource: async (_request: { sandbox: string }): Promise<SandboxSource> => pending(),
+  async sandboxRun({ script, fork, startMs }: SandboxSource, context: Context): Promise<SandboxRun> {
+    const { runScript, warmUp } = await load();
+    if (!script.trim()) warmUp();
+    return runScript({ script, fork, startMs }, context);
+  },
+  /** Returns a statement for each file, which makes it a table. */
+  async sandboxDrop({ files }: { files: File[] }, context: Context): Promise<{ statements: string[] }> {
+    const { sandboxOf, statementFor } = await load();
+    await sandboxOf(context).hold(files.map((file) => ({ name: file.name, content: file })));
+    return { statements: files.map(({ name }) => statementFor(name)) };
+  },
+  sandboxZip: async (source: SandboxSource, context: Context): Promise<Blob> => (await load()).zipOf(source, context),
+  sandboxSource: async ({ sandbox }: { sandbox: string }): Promise<SandboxSource> =>
+    (await load()).unpackSource(sandbox),
 };

@@ -24,7 +24,10 @@ export async function startDuckDb(): Promise<Database> {
   const source = isTyped ? file : URL.createObjectURL(new Blob([bytes], { type: WASM }));
 
   const worker = new Worker(workerUrl);
+  const ended = new AbortController();
   const lost = new Promise<never>((_, reject) => {
+    // Whoever else is using it must not wait for ever.
+    ended.signal.addEventListener('abort', () => reject(new Error('DuckDB was stopped')));
     worker.addEventListener('error', (event) => {
       event.preventDefault();
       reject(new Error(event.message || workerUrl));
@@ -39,6 +42,9 @@ export async function startDuckDb(): Promise<Database> {
     noExtensions: new URL('no-extensions', file).href,
     run: (sql) => unlessLost(duckdb.runQuery(connection, sql)),
     insert: (name, rows) => unlessLost(duckdb.insertArrowFromIPCStream(connection, rows, { name, create: false })),
-    end: () => worker.terminate(),
+    end() {
+      worker.terminate();
+      ended.abort();
+    },
   };
 }

@@ -5,6 +5,7 @@ import { browserPlatform } from '../catalog/platform.ts';
 import type { Context } from '../explorer/session.ts';
 import { startDatabaseWith } from '../explorer/sql/questions.ts';
 import { decodeInThreads } from '../formats/parquet/decode.ts';
+import { allowSandboxes } from '../sandbox/questions.ts';
 import { calls } from './calls.ts';
 import type { FromWorker, ToWorker } from './protocol.ts';
 import { startDecodingThread } from './threads.ts';
@@ -16,6 +17,7 @@ const send = (message: FromWorker) => postMessage(message);
 let connections: Connections;
 
 decodeInThreads(startDecodingThread, navigator.hardwareConcurrency);
+allowSandboxes();
 startDatabaseWith(async () => (await import('./duckdb.ts')).startDuckDb());
 
 async function answer({ id, name, request }: Extract<ToWorker, { type: 'ask' }>): Promise<void> {

@@ -43,6 +43,7 @@ export class SqlEngine {
   readonly #start: () => Promise<Database>;
   readonly #budget: Budget;
   #running: Promise<Running> | undefined;
+  #current: Database | undefined;
   #result: (Result & { key: string }) | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -108,6 +109,17 @@ export class SqlEngine {
     });
   }
 
+  /** For the sandbox, whose tables have names of their own. It does not wait its turn, since a query may wait on it. */
+  async database(): Promise<Database> {
+    return (await this.#started()).database;
+  }
+
+  /** Ends a DuckDB that is stuck or broken. The next query starts another. */
+  discard(database: Database): void {
+    database.end();
+    if (this.#current === database) this.#running = this.#result = this.#current = undefined;
+  }
+
   #inTurn<T>({ work }: Context, step: () => Promise<T>): Promise<T> {
     const turn = this.#queue.then(() => {
       work.signal.throwIfAborted();
@@ -151,8 +163,7 @@ export class SqlEngine {
     } catch (error) {
       if (error instanceof ProblemError && !signal.aborted) throw error;
       // After a trap or a lack of memory, that instance cannot be trusted either.
-      running.database.end();
-      this.#running = this.#result = undefined;
+      this.discard(running.database);
       if (signal.aborted) throw error;
       const detail = complaintIn(error)?.message ?? messageOf(error);
       if (!/out of memory|allocat|failed to pin|out of bounds/i.test(messageOf(error)))
@@ -173,7 +184,7 @@ export class SqlEngine {
     return (this.#running ??= this.#start()
       .then((database) => confined(database, this.#budget.memoryBytes))
       .then(
-        (database) => ({ database, loads: new Loads(database, this.#budget.keptBytes) }),
+        (database) => ({ database: (this.#current = database), loads: new Loads(database, this.#budget.keptBytes) }),
         (error: unknown) => {
           // The next query tries again.
           this.#running = undefined;

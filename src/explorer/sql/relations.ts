@@ -47,7 +47,14 @@ const OWN_TABLES = ['rows', 'properties', 'snapshot_schemas'];
 export const isPartName = (name: string): boolean => [...META_NAMES, ...OWN_TABLES].includes(name);
 
 const keyOf = (pinned: TableAddress, { table }: OpenedTable, ...more: unknown[]) =>
-  JSON.stringify([pinned.catalog, pinned.root, table.metadataLocation, table.metadata.tableUuid, ...more.map(String)]);
+  JSON.stringify([
+    pinned.catalog,
+    pinned.root,
+    pinned.sandbox,
+    table.metadataLocation,
+    table.metadata.tableUuid,
+    ...more.map(String),
+  ]);
 
 interface Naming {
   at: string | undefined;

@@ -70,11 +70,15 @@ export class Scope {
     }
     const name = opened.kind === 'table' ? [...opened.sqlName.namespace, opened.sqlName.table] : opened.name;
     scope.open = { name, address, opened };
-    // A sample, or what was dropped, has a top that is cheap to list.
+    // A sample, a sandbox, or what was dropped, has a top that is cheap to list.
     const folder = folderOfTable(scope.open);
     const [top = '', ...below] = pathOf(folder).split('/');
-    if (/^(sample|folder)$/.test(schemeOf(folder)) && below.length > 0) {
-      const whole = await context.connections.open({ table: rootOf(folder) + top }, context.work);
+    if (/^(sample|folder|sandbox)$/.test(schemeOf(folder)) && (below.length > 0 || address.sandbox)) {
+      const { sandbox } = address;
+      const whole = await context.connections.open(
+        { table: rootOf(folder) + (sandbox ? '' : top), sandbox },
+        context.work,
+      );
       if (whole.kind === 'warehouse') scope.#listed = list(whole.tables);
     }
     return scope;

@@ -46,3 +46,22 @@ export async function* toParquet(streams: AsyncIterator<Uint8Array>): AsyncGener
   }
   if (failure) throw failure.error;
 }
+
+export const WRITTEN_CODECS = ['zstd', 'snappy', 'gzip', 'uncompressed'] as const;
+
+/** One Arrow stream as a whole file. The instance stays, since the next small file is never far off. */
+export function writeParquet(
+  stream: Uint8Array,
+  { codec, groupBytes }: { codec: (typeof WRITTEN_CODECS)[number]; groupBytes: number },
+): Promise<Uint8Array> {
+  return instance.run(() => {
+    const compression = bindings.Compression[codec.toUpperCase() as Uppercase<typeof codec>];
+    const properties = new bindings.WriterPropertiesBuilder().setCompression(compression);
+    const file = bindings.writeParquet(
+      bindings.Table.fromIPCStream(stream),
+      properties.setMaxRowGroupBytes(groupBytes).build(),
+    );
+    if (writing === 0 && instance.memory!.buffer.byteLength > 4 * GROUP_BYTES) instance.retire();
+    return file;
+  });
+}

@@ -1,5 +1,6 @@
 /** Packed rows to Arrow's stream format, which DuckDB and the Parquet writer take. */
 import * as arrow from 'apache-arrow';
+import { fromHex } from '../../base/bytes.ts';
 import { numbersOf, type Vector } from '../../formats/vector.ts';
 import { columnOf, pack, structOf } from '../read/packing.ts';
 import { valueText } from '../spec/format.ts';
@@ -9,6 +10,8 @@ import type { Value } from '../spec/values.ts';
 export interface EncodeOptions {
   /** Whether instants say that they are UTC. DuckDB has no zones without its ICU extension. */
   zoned?: boolean;
+  /** For a table's data file: fields have their ids and may be required, and uuids and fixed bytes have their size. */
+  stored?: boolean;
 }
 
 const TEXT = { kind: 'string' } as const;
@@ -46,6 +49,21 @@ function dataOf<T extends arrow.DataType>(type: T, vector: Vector, values?: Arra
   return new arrow.Data(type, 0, length, valid ? -1 : 0, [offsets, values, valid && bitsOf(valid)] as never, children);
 }
 
+function arrowField({ id, name, required }: Field, { type }: arrow.Data, { stored }: EncodeOptions, isKey = false) {
+  if (!stored) return new arrow.Field(name, type, !isKey);
+  return new arrow.Field(name, type, !required, new Map([['PARQUET:field_id', String(id)]]));
+}
+
+function sizedData(type: Type, size: number, vector: Vector): arrow.Data {
+  const { get } = columnOf(type, vector);
+  const bytes = new Uint8Array(size * vector.length);
+  for (let slot = 0; slot < vector.length; slot++) {
+    const value = get(slot) as string | Uint8Array | null;
+    if (value) bytes.set(typeof value === 'string' ? fromHex(value.replaceAll('-', ''))! : value, size * slot);
+  }
+  return dataOf(new arrow.FixedSizeBinary(size), { ...vector, offsets: undefined }, bytes);
+}
+
 function structData(
   fields: Field[],
   vector: Vector,
@@ -53,7 +71,7 @@ function structData(
   isEntry = false,
 ): arrow.Data<arrow.Struct> {
   const children = fields.map(({ type }, i) => arrowData(type, vector.children![i]!, options));
-  const named = fields.map(({ name }, i) => new arrow.Field(name, children[i]!.type, !(isEntry && i === 0)));
+  const named = fields.map((field, i) => arrowField(field, children[i]!, options, isEntry && i === 0));
   return dataOf(new arrow.Struct(named), vector, undefined, children);
 }
 
@@ -61,6 +79,8 @@ function arrowData(type: Type, vector: Vector, options: EncodeOptions): arrow.Da
   const ints = (as: arrow.DataType) => dataOf(as, vector, numbersOf(Int32Array, vector));
   const longs = (as: arrow.DataType) => dataOf(as, vector, numbersOf(BigInt64Array, vector));
   const zone = options.zoned && type.kind.startsWith('timestamptz') ? 'UTC' : undefined;
+  if (options.stored && type.kind === 'uuid') return sizedData(type, 16, vector);
+  if (options.stored && type.kind === 'fixed') return sizedData(type, type.length, vector);
   switch (type.kind) {
     case 'boolean':
       return dataOf(new arrow.Bool(), vector, bitsOf(vector.bytes!));
@@ -89,7 +109,12 @@ function arrowData(type: Type, vector: Vector, options: EncodeOptions): arrow.Da
       return dataOf(new arrow.Binary(), vector, vector.bytes);
     case 'list': {
       const items = arrowData(type.element.type, vector.children![0]!, options);
-      return dataOf(new arrow.List(new arrow.Field('element', items.type, true)), vector, undefined, [items]);
+      return dataOf(
+        new arrow.List(arrowField({ ...type.element, name: 'element' }, items, options)),
+        vector,
+        undefined,
+        [items],
+      );
     }
     case 'map': {
       const items = structData([type.key, type.value], vector.children![0]!, options, true);

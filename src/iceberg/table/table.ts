@@ -34,6 +34,8 @@ export interface TableFiles {
   storage: Storage;
   /** Where a recorded path lies now. Fails with a problem for a path that must not be followed. */
   locate(path: string): string;
+  /** Shared by those in which one path always holds the same bytes, so that they share what is cached. */
+  identity?: object;
 }
 
 /** How many manifests to have under way at once. */
@@ -48,7 +50,7 @@ const manifests = new Cache<Manifest>(320 * MiB, ({ entries }) => entries.paths.
 const metrics = new Cache<ColumnMetrics>(192 * MiB, bytesOfMetrics);
 const listings = new Cache<StorageEntry[]>(200_000, ({ length }) => length + 1);
 const ranges = new ByteCache(64 * MiB);
-const owners = new WeakMap<TableFiles, number>();
+const owners = new WeakMap<object, number>();
 let ownerCount = 0;
 
 /** For a file that may have been mended since it was read. */
@@ -68,8 +70,8 @@ export class Table {
     this.metadata = metadata;
     this.metadataLocation = metadataLocation;
     this.files = files;
-    this.#owner = owners.get(files) ?? ownerCount++;
-    owners.set(files, this.#owner);
+    this.#owner = owners.get(files.identity ?? files) ?? ownerCount++;
+    owners.set(files.identity ?? files, this.#owner);
   }
 
   open(path: string, recordedSize?: number, signal?: AbortSignal): ByteSource {
@@ -88,7 +90,7 @@ export class Table {
     const file = this.files.locate(path);
     const folder = folderOf(file) ?? file;
     const entries = await listings.get(
-      `${this.#owner} ${this.metadataLocation} ${folder}`,
+      `${this.#owner} ${this.metadataLocation} ${this.metadata.currentSnapshot?.manifestList} ${folder}`,
       async () => (await this.files.storage.list(folder)) ?? [],
     );
     return Math.floor(

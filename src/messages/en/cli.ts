@@ -30,4 +30,13 @@ export const cli = {
   helpHint: 'Add --help for the options.',
   warning: (message: string) => `warning: ${message}`,
   error: (message: string) => `bergscope: ${message}`,
+  sandbox: {
+    about: 'run a script of Spark SQL in memory, and save the tables that it makes',
+    script: 'a file of statements parted by semicolons, or - for standard input',
+    out: 'where to save the warehouse: a new or empty folder',
+    start: 'the time at which the clock starts (default: so that the script ends now)',
+    invalidStart: 'Expected a time such as 2026-01-01T00:00:00Z.',
+    saved: (table: string, folder: string) => `Saved ${table} in ${folder}`,
+    noTables: 'The script left no table.',
+  },
 };

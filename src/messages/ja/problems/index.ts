@@ -8,6 +8,7 @@ import { openingProblems } from './opening.ts';
 import { predicateProblems } from './predicate.ts';
 import { profileProblems } from './profile.ts';
 import { readProblems } from './read.ts';
+import { sandboxProblems } from './sandbox.ts';
 import { scanProblems } from './scan.ts';
 import { sqlProblems } from './sql.ts';
 import { tableProblems } from './table.ts';
@@ -25,4 +26,5 @@ export const problems: ProblemWordings = {
   ...diffProblems,
   ...sqlProblems,
   ...profileProblems,
+  ...sandboxProblems(() => problems),
 };

@@ -1,0 +1,148 @@
+import { fail } from '../../base/problem.ts';
+import { unsupported } from '../../iceberg/write/data-files.ts';
+import { broken } from '../problems.ts';
+import { parseAlter, parseProperties, parseTerm } from './alter.ts';
+import { QueryParser } from './queries.ts';
+import type { Assignment, MergeClause, Statement, StatementOf } from './syntax.ts';
+import type { Piece } from './tokens.ts';
+import { parseFields } from './types.ts';
+
+export interface Parsed {
+  statement: Statement;
+  /** The sandbox's own prefixes, for a second writer and for one that dies. */
+  manner: 'CONCURRENTLY' | 'CRASH' | undefined;
+}
+
+const QUERY_STARTS = ['SELECT', 'WITH', 'FROM', 'VALUES', 'DESCRIBE', 'SUMMARIZE', '('];
+/** Refused by their first two words, which say more than the first alone. */
+const TWO_WORDS = ['CREATE', 'DROP', 'ALTER', 'SHOW', 'REPLACE', 'REFRESH', 'ANALYZE', 'CACHE', 'TRUNCATE'];
+
+export function parseStatement({ tokens }: Piece): Parsed {
+  const parser = new QueryParser(tokens);
+  if (QUERY_STARTS.some((word) => parser.sees(word))) return { statement: { kind: 'select' }, manner: undefined };
+  const manner = parser.take('CONCURRENTLY', 'CRASH');
+  const statement = statementOf(parser);
+  parser.end();
+  if (manner && !('table' in statement && statement.kind !== 'drop') && statement.kind !== 'call')
+    unsupported(`${manner} ${tokens[1]!.key}`);
+  return { statement, manner };
+}
+
+function statementOf(parser: QueryParser): Statement {
+  const target = () => ({ table: parser.path(), alias: parser.aliasName() });
+  const where = () => parser.take('WHERE') && parser.expr();
+  if (parser.take('CREATE TABLE')) return parseCreate(parser);
+  if (parser.take('DROP TABLE')) {
+    const statement = { kind: 'drop', ifExists: !!parser.take('IF EXISTS'), table: parser.path() } as const;
+    parser.take('PURGE');
+    return statement;
+  }
+  if (parser.take('INSERT')) return parseInsert(parser);
+  if (parser.take('DELETE')) return parser.expect('FROM') && { kind: 'delete', ...target(), where: where() };
+  if (parser.take('UPDATE'))
+    return { kind: 'update', ...target(), set: parser.expect('SET') && parseAssignments(parser), where: where() };
+  if (parser.take('MERGE INTO')) {
+    const into = target();
+    const source = parser.expect('USING') && parser.source();
+    return { kind: 'merge', ...into, source, on: parser.expect('ON') && parser.expr(), clauses: parseClauses(parser) };
+  }
+  if (parser.take('ALTER TABLE')) return { kind: 'alter', table: parser.path(), change: parseAlter(parser) };
+  if (parser.take('CALL')) {
+    const procedure = parser.path().at(-1)!.toLowerCase();
+    const args = parser.bracketedList(() => {
+      const name = parser.sees('=>', 1) ? parser.name().toLowerCase() : undefined;
+      parser.take('=>');
+      return { name, value: parser.expr() };
+    });
+    return { kind: 'call', procedure, args };
+  }
+  if (parser.take('USE NAMESPACE', 'USE')) return { kind: 'use', namespace: parser.path() };
+  if (parser.take('CREATE NAMESPACE', 'CREATE DATABASE', 'CREATE SCHEMA')) {
+    parser.take('IF NOT EXISTS');
+    parser.path();
+    return { kind: 'create-namespace' };
+  }
+  if (parser.take('RESET')) return { kind: 'set', key: parser.path().join('.'), value: undefined };
+  if (parser.take('SET')) {
+    const key = parser.path().join('.');
+    let value = parser.expect('=') && parser.next().text;
+    while (parser.peek()) value += parser.next().text;
+    return { kind: 'set', key, value };
+  }
+  if (parser.sees('CREATE OR REPLACE')) return parser.refuse('', 4);
+  return parser.refuse('', TWO_WORDS.some((word) => parser.sees(word)) ? 2 : 1);
+}
+
+function parseCreate(parser: QueryParser): Statement {
+  const statement: StatementOf<'create'> = {
+    kind: 'create',
+    ifAbsent: !!parser.take('IF NOT EXISTS'),
+    table: parser.path(),
+    fields: parser.sees('(') && !parser.seesQuery(1) ? parser.bracketed(() => parseFields(parser)) : undefined,
+    partitionBy: [],
+    properties: new Map(),
+    query: undefined,
+  };
+  for (let clause; (clause = parser.take('USING', 'PARTITIONED BY', 'TBLPROPERTIES', 'COMMENT')); ) {
+    if (clause === 'USING' && !parser.take('ICEBERG')) parser.refuse('USING', 1);
+    if (clause === 'PARTITIONED BY') statement.partitionBy = parser.bracketedList(() => parseTerm(parser));
+    if (clause === 'COMMENT') statement.properties.set('comment', parser.string());
+    if (clause === 'TBLPROPERTIES')
+      statement.properties = new Map([...statement.properties, ...parseProperties(parser)]);
+  }
+  if (statement.fields) return parser.sees('AS') ? unsupported('CREATE TABLE (…) AS') : statement;
+  if (!parser.take('AS') && !parser.seesQuery()) parser.unexpected('( | AS');
+  return { ...statement, query: parser.query() };
+}
+
+function parseInsert(parser: QueryParser): Statement {
+  const overwrites = parser.expect('INTO', 'OVERWRITE') === 'OVERWRITE';
+  parser.take('TABLE');
+  const table = parser.path();
+  const part = (): Assignment[] => {
+    const column = parser.path();
+    return parser.take('=') ? [[column, parser.expr()]] : [];
+  };
+  const fixed = parser.take('PARTITION') ? parser.bracketedList(part).flat() : [];
+  if (parser.sees('REPLACE')) parser.refuse('INSERT INTO …', 2);
+  const listed = parser.sees('(') && !parser.seesQuery(1) ? parser.names() : undefined;
+  return {
+    kind: 'insert',
+    table,
+    overwrites,
+    fixed,
+    columns: parser.take('BY NAME') ? 'by-name' : listed,
+    query: parser.query(),
+  };
+}
+
+const parseAssignments = (parser: QueryParser): Assignment[] =>
+  parser.list(() => [parser.path(), parser.expect('=') && parser.expr()]);
+
+function parseClauses(parser: QueryParser): MergeClause[] {
+  const clauses: MergeClause[] = [];
+  do {
+    parser.expect('WHEN');
+    const phrase = parser.expect('MATCHED', 'NOT MATCHED BY SOURCE', 'NOT MATCHED BY TARGET', 'NOT MATCHED');
+    const when = phrase === 'MATCHED' ? 'matched' : phrase.endsWith('SOURCE') ? 'not-matched-by-source' : 'not-matched';
+    if (clauses.some((clause) => clause.when === when && !clause.condition))
+      broken('unreachable-clause', `WHEN ${phrase}`);
+    const condition = parser.take('AND') && parser.expr();
+    parser.expect('THEN');
+    clauses.push({ when, condition, action: parseAction(parser, when) });
+  } while (parser.peek());
+  return clauses;
+}
+
+function parseAction(parser: QueryParser, when: MergeClause['when']): MergeClause['action'] {
+  if (when !== 'not-matched') {
+    if (parser.expect('UPDATE SET', 'DELETE') === 'DELETE') return 'delete';
+    return (when === 'matched' && parser.take('*')) || parseAssignments(parser);
+  }
+  parser.expect('INSERT');
+  if (parser.take('*')) return '*';
+  const columns = parser.bracketedList(() => parser.path());
+  const values = parser.expect('VALUES') && parser.bracketedList(() => parser.expr());
+  if (values.length !== columns.length) fail({ code: 'sandbox-width', expected: columns.length, found: values.length });
+  return columns.map((column, i) => [column, values[i]!]);
+}
