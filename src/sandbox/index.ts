@@ -19,7 +19,8 @@ export function warmUp(): void {
   isWarm = true;
   const given = {
     earlier: undefined,
-    seed: '0', randomSeed: '0',
+    seed: '0',
+    randomSeed: '0',
     nowMs: 0,
     file: async (name: string) => ({ name, content: new Blob() }),
   };

@@ -132,8 +132,8 @@ export class Sandbox {
         );
         const own = digest(last.seed, text, ...files);
         // What rand() gives must not depend on where the warehouse is to lie.
- const seeds = { seed: own, randomSeed: digest(text, texts.length) };
- const circumstances: Given = { warehouse: last.warehouse, earlier, nowMs, ...seeds };
+        const seeds = { seed: own, randomSeed: digest(text, texts.length) };
+        const circumstances: Given = { warehouse: last.warehouse, earlier, nowMs, ...seeds };
         const load = () =>
           sandbox.#steps.get(own, async () => stepOf(await sandbox.#execute(piece, circumstances, context), own));
         const step = await sandbox.#inTurn(context, load);
@@ -173,11 +173,7 @@ export class Sandbox {
     return turn;
   }
 
-  async #execute(
-    piece: Piece,
-    given: Given,
-    { work }: Context,
-  ): Promise<Execution> {
+  async #execute(piece: Piece, given: Given, { work }: Context): Promise<Execution> {
     const file = async (name: string) => ({
       name,
       content: this.#files.get(name.normalize('NFC'))?.content ?? fail({ code: 'sandbox-file-needed', file: name }),

@@ -6,6 +6,6 @@ declare module 'parquet-wasm-glue' {
 
 // A second copy, for an instance of its own.
 declare module 'parquet-wasm-glue?writer' {
-  export { Compression, Table, transformParquetStream, WriterPropertiesBuilder } from 'parquet-wasm/esm';
+  export { Compression, Table, transformParquetStream, WriterPropertiesBuilder, writeParquet } from 'parquet-wasm/esm';
   export function __wbg_set_wasm(exports: WebAssembly.Exports): void;
 }

@@ -108,7 +108,10 @@ export const rewriteDataFiles: Procedure = {
     const added: ContentFile[] = [];
     for (const group of groups) {
       const { rows } = await readRows(table, group, fields, work);
-      const pieces = expectedFiles(sumOf(group, ({ file }) => file.fileSizeInBytes), targetBytes);
+      const pieces = expectedFiles(
+        sumOf(group, ({ file }) => file.fileSizeInBytes),
+        targetBytes,
+      );
       added.push(...(await writeDataFiles(output, metadata, rows, { hasLineage, order, targetBytes, pieces }, work)));
     }
     const result = oneRow({
