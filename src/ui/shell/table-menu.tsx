@@ -6,6 +6,7 @@ import { LinkTo, useGoToSnapshot } from '../link/links.tsx';
 import { useTable } from '../link/table-context.ts';
 import { useUnpin } from '../link/use-unpin.ts';
 import { LocationForm } from '../opening/location-form.tsx';
+import { useFork } from '../opening/try-it.tsx';
 import { Badge, Label } from '../widgets/blocks.tsx';
 import { Button, CopyButton } from '../widgets/controls.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -17,8 +18,9 @@ const FILES_OFFERED = 2000;
 
 /** The table's name, which opens to say where it was read from and lets the user change that. */
 export function TableMenu() {
-  const { opening } = useMessages();
+  const { opening, shell } = useMessages();
   const { menu } = opening;
+  const fork = useFork();
   const { name, relocatedTo } = useTable().info;
   const fields = useFields('frame');
   const { catalog, warehouse, table = '' } = fields;
@@ -39,11 +41,17 @@ export function TableMenu() {
     <Flyout trigger={trigger} label={menu.label} open={open} onOpenChange={setOpen}>
       <div className={styles.menu}>
         <MetadataChoice />
-        {!table.startsWith('sample:') && <Whereabouts />}
+        {!/^(sample|sandbox):/.test(table) && <Whereabouts />}
         <div className={styles.footer}>
           <LinkTo change={leavingFor({ view: '' })}>{menu.openAnother}</LinkTo>
           {catalog && <LinkTo change={leavingFor({ view: '', catalog, warehouse })}>{menu.browse}</LinkTo>}
-          {(catalog ?? table.includes('://')) && <Button onClick={edit}>{opening.connection}</Button>}
+          <Button onClick={() => fork()}>
+            <Icon name="flask" />
+            {shell.sandbox.fork}
+          </Button>
+          {(catalog ?? (!fields.sandbox && table.includes('://'))) && (
+            <Button onClick={edit}>{opening.connection}</Button>
+          )}
         </div>
       </div>
     </Flyout>
@@ -66,7 +74,7 @@ function MetadataChoice() {
   const choose = (name: string | undefined) =>
     navigate({ metadata: name, at: undefined, from: undefined, to: undefined, sel: undefined });
   // A dropped folder is a copy of the folder's listing, taken when it was dropped.
-  const canRefresh = pointer.kind !== 'named' && !/^(sample|folder):/.test(table);
+  const canRefresh = pointer.kind !== 'named' && !/^(sample|folder|sandbox):/.test(table);
   const hasChanged = refreshedFrom !== undefined && refreshedFrom !== metadataLocation;
   const pinnedTo = hasChanged && isPinned ? snapshot : undefined;
   return (
