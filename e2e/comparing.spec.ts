@@ -82,7 +82,7 @@ test('--exit-code tells equal from different, and --summary works with it', asyn
 test('Overview and the timeline lead to a review, which a failing check blocks', async ({ app, page }) => {
   await app.open('overview', { table });
   await expect(
-    page.getByRole('region', { name: 'Snapshot timeline' }).getByRole('link', { name: /Review fix_amounts/ }),
+    page.getByRole('region', { name: 'Snapshots' }).getByRole('link', { name: /Review fix_amounts/ }),
   ).toBeVisible();
   await page.locator('main').getByRole('link', { name: 'Review fix_amounts' }).click();
   const verdict = page.getByRole('region', { name: 'Verdict' });

@@ -66,9 +66,12 @@ export function exactDuration(seconds: number, locale: string): string {
     second: seconds % 60,
   };
   return Object.entries(parts)
-    .filter(([, size]) => size >= 1)
-    .map(([unit, size]) =>
-      new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'long' }).format(Math.floor(size)),
+    .map(([unit, size]) => ({ unit, size: unit === 'second' ? size : Math.floor(size) }))
+    .filter(({ size }) => size > 0)
+    .map(({ unit, size }) =>
+      new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'long', maximumFractionDigits: 6 }).format(
+        size,
+      ),
     )
     .join(' ');
 }

@@ -11,6 +11,8 @@ export function findingText(messages: Messages, finding: ReviewFinding, review: 
       return words.conflicts(finding, review);
     case 'duplicate-keys':
       return words.duplicates(finding);
+    case 'rows-lost':
+      return words.lost(finding.count);
     case 'check-failed':
       return words.checkFailed(finding);
     case 'check-broken':
@@ -35,10 +37,11 @@ export function assurances(
     isOpen && behind > 0 && !isBaseLost && lacks('conflicting') && words.passed.conflicts,
     isOpen && key && lacks('duplicate') && words.passed.keys(key.columns, key.isGuess),
     checks > 0 && lacks('check') && words.passed.checks(checks),
-    isOpen && lacks('unusual') && words.passed.commits,
+    isOpen && review.hasHistory && lacks('unusual') && words.passed.commits,
   ];
   const unchecked = [
     isBaseLost && words.baseLost(review),
+    isOpen && !review.hasHistory && words.unchecked.history,
     isOpen && !key && words.unchecked.keys,
     uncheckedCommits > 0 && words.unchecked.commits(uncheckedCommits),
   ];

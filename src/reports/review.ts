@@ -39,7 +39,7 @@ export async function reviewReport(
   };
 
   async function prose(): Promise<string> {
-    const changes = { ...request, ...found.range };
+    const changes = { ...request, ...found.changes };
     const summary = await diffSummary(changes, context);
     const lines = (...texts: (string | false | undefined)[]) =>
       texts.flatMap((text) => (text ? `${printable(text)}\n` : [])).join('');
@@ -58,6 +58,7 @@ export async function reviewReport(
         words.title(found),
         !found.isBaseLost && `${words.base}: ${document.snapshot(found.base, request.zone)}`,
         words.moved(found),
+        messages.diff.pairing.why(summary.pairing),
       ),
       (await summaryReport(changes, context)).prose,
       lines(

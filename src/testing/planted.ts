@@ -71,6 +71,8 @@ const PLANTINGS: Planting[] = [
   { column: 'name', value: "'?'", pattern: { kind: 'set', to: '?' } },
   { column: 'name', value: 'trim(name)', pattern: { kind: 'trimmed' } },
   { column: 'name', value: 'upper(name)', pattern: { kind: 'recased', to: 'upper' } },
+  { column: 'flag', value: 'NOT flag', pattern: { kind: 'flipped' } },
+  { column: 'shipped_at', value: 'shipped_at + INTERVAL 500 MILLISECONDS', pattern: { kind: 'shifted', by: 0.5 } },
   { column: 'first', value: 'last', also: ', last = first', pattern: { kind: 'swapped', with: 'last' } },
 ];
 
@@ -80,6 +82,7 @@ const random = (salt: number): Planting[] => [
   { column: 'price', value: `price + (${dice(salt, 200)} - 100) / 100` },
   { column: 'qty', value: `CAST(${dice(salt, 9)} + 1 AS INT)` },
   { column: 'qty', value: `CAST(qty + ${dice(salt, 3)} + 1 AS INT)` },
+  { column: 'qty', value: `CAST(CASE WHEN ${dice(salt, 5)} < 2 THEN 0 ELSE ${dice(salt + 1, 9)} + 1 END AS INT)` },
   { column: 'status', value: pick(salt, ['new', 'paid', 'shipped', 'returned']) },
   { column: 'coupon', value: `CASE WHEN ${dice(salt, 3)} = 0 THEN concat('C', ${dice(salt + 1, 40)}) END` },
   { column: 'shipped_at', value: `timestamp_seconds(1788300000 + ${dice(salt, 900_000)})` },

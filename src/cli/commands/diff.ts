@@ -108,8 +108,15 @@ async function run(report: 'diff' | 'changelog', table: string, options: Options
   const { format } = options;
   const [request, context] = await requestOf(table, options, command);
   const isListed = request.against && !isDocument(format);
-  for (const change of isListed ? (await diffStructure(request, context)).changes : [])
-    say(en.diff.structure.change(change));
+  const differences = request.against ? (await diffStructure(request, context)).changes : [];
+  for (const change of isListed ? differences : []) say(en.diff.structure.change(change));
+  const ignoring = request.ignore?.map((name) => name.trim().toLowerCase()) ?? [];
+  const isIgnored = (column: string) => ignoring.some((name) => `${column.toLowerCase()}.`.startsWith(`${name}.`));
+  const unchecked = differences.filter(({ kind, column }) => kind === 'incomparable' && !isIgnored(column));
+  if (options.exitCode && unchecked.length > 0) {
+    say(words.unchecked(unchecked.map(({ column }) => column)));
+    process.exitCode = 1;
+  }
   if (options.sql || options.spark !== undefined) return handOff(request, context, options, command);
 
   const { large, cost, ignored, tolerance } = await diffOutline(request, context);

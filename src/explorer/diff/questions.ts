@@ -1,5 +1,5 @@
 import { reviewOutline } from '../review/outline.ts';
-import { review } from '../review/review.ts';
+import { review, reviewedChanges } from '../review/review.ts';
 import { otherTable, tablesBeside } from './against.ts';
 import { commitCounts, diffCommits } from './commits.ts';
 import { diffMethods } from './methods.ts';
@@ -29,5 +29,6 @@ export const diffQuestions = {
   lineageAudit,
   rollbackCommands,
   reviewOutline,
+  reviewedChanges,
   review,
 };

@@ -87,7 +87,7 @@ async function planned(request: DiffRequest, context: Context) {
     JSON.stringify(request.key ?? []),
     !request.wholeRows,
     !request.verify,
-    JSON.stringify([request.ignore ?? [], request.tolerance, other?.pinned]),
+    JSON.stringify([request.ignore ?? [], request.tolerance, request.isProposed, other?.pinned]),
   ];
   const plan = await plans(table, key, context.work, (work) =>
     other ? planTwoTables([table, other.table], range, request, work) : planDiff(table, range, request, work),

@@ -11,7 +11,7 @@ import type { Value } from '../../iceberg/spec/values.ts';
 import { literalSql } from '../../iceberg/sql/print.ts';
 import { ChangedRows } from '../../iceberg/summary/changed-rows.ts';
 import type { Reach } from '../../iceberg/summary/claim.ts';
-import type { Pattern } from '../../iceberg/summary/guesses.ts';
+import type { Pattern } from '../../iceberg/summary/pattern.ts';
 import { type Remark, type Statement, summarize } from '../../iceberg/summary/summary.ts';
 import type { Totals } from '../../iceberg/summary/totals.ts';
 import { sumText } from '../profile/columns.ts';
@@ -37,7 +37,9 @@ export interface Happening {
   about: Pattern<Literal> | Remark | { kind: 'loaded-twice'; ofOlder: number };
   column: string | undefined;
   rows: Count;
-  reach: (Reach & { isFiltered: boolean }) | undefined;
+  reach: Reach | undefined;
+  /** Whether a predicate narrows the diff, and so all of its figures. */
+  isFiltered: boolean;
   /** The change in its column's sum, on the first sentence about that column. */
   sumDelta: SumDelta | undefined;
   /** Set where an earlier sentence says the same. */
@@ -94,7 +96,8 @@ export async function whatHappened(request: Omit<ChangesRequest, 'partial'>, con
       about: inLiterals(statement, zone),
       column: member?.name,
       rows,
-      reach: reach && { ...reach, isFiltered },
+      reach,
+      isFiltered,
       sumDelta: Number(sum?.text) ? sum : undefined,
       list: {
         kinds: [isOfUpdates ? 'updated' : about.kind === 'deleted' ? 'deleted' : 'inserted'],
@@ -111,6 +114,7 @@ export async function whatHappened(request: Omit<ChangesRequest, 'partial'>, con
       column: undefined,
       rows,
       reach: undefined,
+      isFiltered,
       sumDelta: undefined,
       list,
     });

@@ -46,6 +46,7 @@ const CASES = {
     steps: [BRANCH, "INSERT INTO $t.branch_w VALUES (1, 'b', 1), (7, 'a', 1), (7, 'a', 2), (8, 'a', 1)"],
     counts: { 'duplicate-keys': 2 },
   },
+  emptied: { steps: [BRANCH, 'DELETE FROM $t.branch_w WHERE id > 1'], counts: { 'rows-lost': 3 } },
   rekeyed: { steps: [BRANCH, 'UPDATE $t.branch_w SET id = id + 1'], counts: {} },
   staged: { steps: staged('UPDATE $t SET n = 5 WHERE id = 1'), counts: {} },
   staged_append: {

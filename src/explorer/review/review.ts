@@ -3,9 +3,10 @@ import { isAbort, type Problem, problemOf } from '../../base/problem.ts';
 import type { StructureChange } from '../../iceberg/diff/structure.ts';
 import type { Obstacle } from '../../iceberg/history/publishing.ts';
 import { SEVERITIES, type Severity } from '../../iceberg/inspect/health/finding.ts';
+import { FEWEST } from '../../iceberg/profile/unusual.ts';
 import { resolveRef } from '../../iceberg/table/refs.ts';
 import { diffStructure } from '../diff/outline.ts';
-import { diffFor } from '../diff/request.ts';
+import { diffFor, planOf } from '../diff/request.ts';
 import { commitHistory, type UnusualCommit } from '../profile/commits.ts';
 import { type Context, tableMemo, tableOf } from '../session.ts';
 import type { SqlPage } from '../sql/engine.ts';
@@ -19,6 +20,7 @@ export type ReviewFinding = { severity: Severity } & (
   | ({ rule: 'conflicting-rows'; inserted: number } & Found)
   | ({ rule: 'duplicate-keys'; key: string[]; isGuess: boolean } & Found)
   | ({ rule: 'check-failed'; sql: string; count: number } & Pick<SqlPage, 'columns' | 'rows'>)
+  | { rule: 'rows-lost'; count: number }
   | { rule: 'check-broken'; sql: string; problem: Problem }
   | ({ rule: 'unusual-commit' } & UnusualCommit)
   | { rule: 'schema-changed'; changes: StructureChange[] }
@@ -30,6 +32,9 @@ export interface Review extends ReviewOutline {
   key: { columns: string[]; isGuess: boolean } | undefined;
   checks: number;
   uncheckedCommits: number;
+  /** Whether enough commits came before its own to say what is usual. */
+  hasHistory: boolean;
+  changes: Awaited<ReturnType<typeof reviewedChanges>>;
   /** `statement` is kept only for the first two. */
   verdict: 'ready' | 'doubtful' | 'blocked' | 'published';
 }
@@ -41,6 +46,14 @@ export interface CheckedRequest extends ReviewRequest {
 
 const COMMITS_READ = 120;
 const CHECK_ROWS = 5;
+
+/** The diff of what the branch changes. Without row ids, a key that was guessed is what tells updates. */
+export async function reviewedChanges(request: ReviewRequest, context: Context) {
+  const { range } = await reviewOutline(request, context);
+  const plan = await planOf({ ...request, ...range }, context);
+  const guess = plan.pairing.by === 'rows' ? await keyOf(plan, undefined, context.work) : undefined;
+  return { ...range, key: guess?.columns.map(({ name }) => name) ?? request.key, isProposed: guess !== undefined };
+}
 
 const reviews = tableMemo<Review>(2);
 
@@ -60,15 +73,16 @@ async function examine(request: CheckedRequest, context: Context): Promise<Revie
   const findings: ReviewFinding[] = [];
   if ('obstacle' in publishing) findings.push({ rule: 'cannot-fast-forward', severity: 'critical', ...publishing });
 
-  const own = await diffFor({ ...request, ...range }, context);
+  const changes = await reviewedChanges(request, context);
+  const own = await diffFor({ ...request, ...changes }, context);
   const { table } = own.plan;
   const isOpen = !('isPublished' in publishing);
   const hasMoved = isOpen && behind > 0 && !isBaseLost;
   // In the columns that the branch is read with, so that the two sides' keys are alike.
   const theirs = hasMoved
-    ? await diffFor({ ...request, from: range.from, to: target!.id, columnsOf: range.to }, context)
+    ? await diffFor({ ...request, ...changes, to: target!.id, columnsOf: range.to }, context)
     : undefined;
-  const key = await keyOf(own, request.key, work);
+  const key = await keyOf(own.plan, request.key, work);
   const isPicked = 'by' in publishing && publishing.by === 'cherry-pick';
   const onto = isPicked
     ? { ...resolveRef(table.metadata, 'main', zone), schema: own.plan.range.to.schema }
@@ -114,8 +128,12 @@ async function examine(request: CheckedRequest, context: Context): Promise<Revie
     if (notes.length > 0)
       findings.push({ rule: 'unusual-commit', severity, snapshot: snapshotInfo(commit.snapshot), notes });
   }
-  const { changes } = await diffStructure({ ...request, ...range }, context);
-  if (changes.length > 0) findings.push({ rule: 'schema-changed', severity: 'info', changes });
+  const stored = Number(own.plan.range.from.snapshot?.summary.get('total-records'));
+  const lost = own.before.count - own.after.count;
+  if (isOpen && lost > stored / 2) findings.push({ rule: 'rows-lost', severity: 'warning', count: lost });
+  const structure = await diffStructure({ ...request, ...changes }, context);
+  if (structure.changes.length > 0)
+    findings.push({ rule: 'schema-changed', severity: 'info', changes: structure.changes });
 
   const has = (severity: Severity) => findings.some((finding) => finding.severity === severity);
   const verdict = !isOpen ? 'published' : has('critical') ? 'blocked' : has('warning') ? 'doubtful' : 'ready';
@@ -125,6 +143,8 @@ async function examine(request: CheckedRequest, context: Context): Promise<Revie
     key: named,
     checks: checks.length,
     uncheckedCommits: Math.max(0, ahead.size - read),
+    hasHistory: commits.length - ahead.size >= FEWEST,
+    changes,
     verdict,
     statement: verdict === 'blocked' ? undefined : outline.statement,
   };

@@ -1,7 +1,7 @@
 /** The rows that stand in the way of publishing: those that both sides changed, and keys that would occur twice. */
 import type { Work } from '../../base/work.ts';
 import type { Vector } from '../../formats/vector.ts';
-import { type Diff, NO_ROW } from '../../iceberg/diff/diff.ts';
+import { type Diff, type DiffPlan, NO_ROW } from '../../iceberg/diff/diff.ts';
 import { holdersOf, isNamedLikeKey, keyCandidates, resolveKey } from '../../iceberg/diff/keys.ts';
 import { PrintIndex } from '../../iceberg/diff/print-index.ts';
 import { proposeKeys } from '../../iceberg/diff/propose-key.ts';
@@ -33,7 +33,7 @@ const EXAMPLES = 5;
 
 /** The chosen key, the identifier fields, or a column that is named like a key and looks like one. */
 export async function keyOf(
-  { plan }: Diff,
+  plan: DiffPlan,
   chosen: (string | number)[] | undefined,
   work: Work,
 ): Promise<ReviewKey | undefined> {

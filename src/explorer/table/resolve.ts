@@ -2,6 +2,7 @@ import { type Problem, problemOf } from '../../base/problem.ts';
 import { isEmptyRef } from '../../iceberg/diff/range.ts';
 import { replacedBy } from '../../iceberg/spec/metadata.ts';
 import { resolveRef } from '../../iceberg/table/refs.ts';
+import { reviewOutline } from '../review/outline.ts';
 import { type Context, type TableRequest, tableOf } from '../session.ts';
 import { type SnapshotInfo, snapshotInfo, snapshotInfoById } from './snapshots.ts';
 
@@ -19,9 +20,14 @@ export interface ResolvedRefs {
   ignored: { field: 'at' | 'from' | 'to'; problem: Problem }[];
 }
 
-type Request = TableRequest & Partial<Record<'at' | 'from' | 'to', string | undefined>>;
+type Request = TableRequest & Partial<Record<'at' | 'from' | 'to' | 'review' | 'into', string | undefined>>;
 
-export async function resolveRefs(request: Request, context: Context): Promise<ResolvedRefs> {
+export async function resolveRefs(asked: Request, context: Context): Promise<ResolvedRefs> {
+  // The review itself says what is wrong with its branch.
+  const reviewed = asked.review
+    ? await reviewOutline({ ...asked, branch: asked.review }, context).catch(() => undefined)
+    : undefined;
+  const request = { ...asked, ...reviewed?.range };
   const { metadata } = await tableOf(request, context);
   const ignored: ResolvedRefs['ignored'] = [];
   const resolve = (field: 'at' | 'from' | 'to', fallback: SnapshotInfo | undefined): ResolvedRef => {

@@ -14,7 +14,7 @@ import type { StructureChange } from './structure.ts';
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'diff-no-shared-column': { before: string[]; after: string[] };
-    'diff-time-range': { value: string };
+    'diff-value-range': { value: string };
   }
 }
 
@@ -96,7 +96,7 @@ function commonType(a: Type, b: Type): Type | undefined {
   if (areAll(/^(int|long|decimal)$/)) {
     const scale = Math.max(scaleOf(a), scaleOf(b));
     const precision = Math.max(wholeDigits(a), wholeDigits(b)) + scale;
-    return precision <= MOST_DIGITS ? { kind: 'decimal', precision, scale } : undefined;
+    return { kind: 'decimal', precision: Math.min(precision, MOST_DIGITS), scale };
   }
   if (isNumeric(a) && isNumeric(b)) return { kind: 'double' };
   if (areAll(/^(date|timestamp)/)) {
@@ -128,8 +128,15 @@ function presentConverter(from: Type, to: Type): ((value: NonNullable<Value>) =>
   switch (to.kind) {
     case 'long':
       return (value) => BigInt(value as number);
-    case 'decimal':
-      return (value) => rescale(BigInt(value as number | bigint), scaleOf(from), to.scale)!;
+    case 'decimal': {
+      const limit = 10n ** BigInt(to.precision);
+      return (value) => {
+        const unscaled = rescale(BigInt(value as number | bigint), scaleOf(from), to.scale)!;
+        return unscaled < limit && unscaled > -limit
+          ? unscaled
+          : fail({ code: 'diff-value-range', value: valueText(from, value) });
+      };
+    }
     case 'double':
       return (value) => Number(from.kind === 'decimal' ? formatDecimal(value as bigint, from.scale) : value);
     case 'string':
@@ -142,6 +149,6 @@ function presentConverter(from: Type, to: Type): ((value: NonNullable<Value>) =>
     const finer = BigInt(value as number | bigint) * factor;
     return BigInt.asIntN(64, finer) === finer
       ? finer
-      : fail({ code: 'diff-time-range', value: valueText(from, value) });
+      : fail({ code: 'diff-value-range', value: valueText(from, value) });
   };
 }

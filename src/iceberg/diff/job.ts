@@ -128,7 +128,7 @@ export class DiffJob {
 
 /** Whether a proposed key repeats too often on both sides to be one. */
 function isDisproved(diff: Diff): boolean {
-  const repeats = diff.plan.pairing.reason === 'proposed' ? duplicatesOf(diff) : [];
+  const repeats = diff.plan.pairing.others ? duplicatesOf(diff) : [];
   return (
     repeats.length === 2 &&
     repeats.every(({ side, rows, identities }) => rows - identities > MOST_REPEATED * diff[side].count)

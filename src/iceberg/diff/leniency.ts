@@ -1,6 +1,7 @@
 /** Differences that the user does not count: in ignored columns, and between numbers that lie within a tolerance. */
 import { formatDecimal, parseDecimal } from '../../base/numbers.ts';
 import { fail } from '../../base/problem.ts';
+import { isFloating } from '../expr/order.ts';
 import { type Field, type FieldPath, isNumeric, type Schema, type Type } from '../spec/types.ts';
 import { type Value, valuesEqual } from '../spec/values.ts';
 import { columnNamed, keyCandidates } from './keys.ts';
@@ -81,10 +82,16 @@ export function excuseFor(field: Field, leniency: Leniency): Excuse | undefined 
   );
 }
 
+/** As doubles, 1.01 and 1 lie a little over 0.01 apart. So a tolerance also allows this share of a value, its last bits. */
+export const roundingOf = (type: Type, tolerance: string): number =>
+  Number(tolerance) === 0 ? 0 : type.kind === 'float' ? 2 ** -22 : 2 ** -51;
+
 function within(type: Type, tolerance: string): Excuse {
-  const approximate = Number(tolerance);
-  if (type.kind !== 'long' && type.kind !== 'decimal')
-    return (a, b) => Math.abs((a as number) - (b as number)) <= approximate;
+  if (isFloating(type)) {
+    const [most, slack] = [Number(tolerance), roundingOf(type, tolerance)];
+    return (a, b) =>
+      Math.abs((a as number) - (b as number)) <= most + slack * Math.min(Math.abs(a as number), Math.abs(b as number));
+  }
   const { unscaled, scale } = parseDecimal(tolerance)!;
   const most = (unscaled * 10n ** BigInt(type.kind === 'decimal' ? type.scale : 0)) / 10n ** BigInt(scale);
   return (a, b) => (a as bigint) - (b as bigint) <= most && (b as bigint) - (a as bigint) <= most;

@@ -12,6 +12,8 @@ import { isIntegerKey, readsWholeRows } from './scan.ts';
 export interface DiffOptions extends LeniencyOptions {
   /** Key columns to pair by: their names, or their field ids. */
   key?: (string | number)[] | undefined;
+  /** Whether the key is our guess, not the user's choice. */
+  isProposed?: boolean | undefined;
   /** Pair whole rows, whatever else would apply. */
   wholeRows?: boolean | undefined;
   /** Compare the values of every pair, instead of trusting an unchanged sequence number. */
@@ -27,7 +29,11 @@ export async function planDiff(table: Table, range: Range, options: DiffOptions,
   const route = routeOf(table.metadata, range);
   const files = await compareFiles(table, range, work);
   const gap = lineageGap(range, route, files);
-  const chosen: Pairing = { by: key.length > 0 ? 'key' : 'rows', reason: 'chosen', key };
+  const chosen: Pairing = {
+    by: key.length > 0 ? 'key' : 'rows',
+    reason: options.isProposed ? 'proposed' : 'chosen',
+    key,
+  };
   const pairing = key.length > 0 || options.wholeRows ? chosen : defaultPairing(schema, gap);
   // A sequence number names one version of a row only if the commit that wrote it is in both sides' past.
   const isTrusting = !options.verify && !seesDroppedField(table.metadata, range);

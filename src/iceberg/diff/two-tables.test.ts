@@ -116,5 +116,5 @@ test('columns match by name in any order, and each difference is listed', () => 
 test('a time that nanoseconds cannot hold is refused, not wrapped', () => {
   const convert = converter({ kind: 'date' }, { kind: 'timestamp_ns' })!;
   expect(convert(1)).toBe(86_400_000_000_000n);
-  expect(() => convert(2_932_896)).toThrow(/diff-time-range.*9999-12-31/);
+  expect(() => convert(2_932_896)).toThrow(/diff-value-range.*9999-12-31/);
 });

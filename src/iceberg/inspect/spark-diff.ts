@@ -2,8 +2,9 @@
 import { fail } from '../../base/problem.ts';
 import { converter } from '../diff/columns-by-name.ts';
 import type { DiffPlan } from '../diff/diff.ts';
-import { countedFields, isIgnored, type Leniency } from '../diff/leniency.ts';
+import { countedFields, isIgnored, type Leniency, roundingOf } from '../diff/leniency.ts';
 import { type Version, versionName, versionOf } from '../diff/versions.ts';
+import { isFloating } from '../expr/order.ts';
 import { schemaOf } from '../spec/metadata.ts';
 import { childrenOf, type Field, fieldsById, isNested, isNumeric, RESERVED, withChildren } from '../spec/types.ts';
 import { predicateSql } from '../sql/engine/predicate.ts';
@@ -50,7 +51,10 @@ function alike(old: string, current: string, field: Field, leniency: Leniency): 
   if (!isNumeric(type)) return [equal];
   const wide =
     type.kind === 'decimal' ? a : `CAST(${a} AS ${/int|long/.test(type.kind) ? 'decimal(20, 0)' : 'double'})`;
-  return [`(${equal} OR abs(${wide} - ${b}) <= ${leniency.tolerance})`];
+  const slack = isFloating(type)
+    ? ` + ${roundingOf(type, leniency.tolerance!).toExponential()} * least(abs(${a}), abs(${b}))`
+    : '';
+  return [`(${equal} OR abs(${wide} - ${b}) <= ${leniency.tolerance}${slack})`];
 }
 
 /**

@@ -5,7 +5,7 @@
  */
 import type { Type } from '../spec/types.ts';
 import { type Value, valueKey, valuesEqual } from '../spec/values.ts';
-import { commonest, type Guess, type Pattern } from './guesses.ts';
+import { commonest, type Guess, type Pattern } from './pattern.ts';
 
 export interface Tried extends Guess {
   /** The slots of the sample that it explains. */
@@ -63,7 +63,8 @@ function standsOut({ pattern }: Tried, own: number[], others: number[], guesses:
     ...rivals.map(({ slots }) => others.filter((slot) => slots.has(slot)).length),
   );
   const isUnmistakable = ['nulled', 'filled', 'recased', 'trimmed'].includes(pattern.kind);
-  if (others.length === 0) return own.length >= (isUnmistakable ? 1 : 3);
+  const isByTens = pattern.kind === 'scaled' && !pattern.isRounded && /^(0\.0*1|10+)$/.test(pattern.factor);
+  if (others.length === 0) return own.length >= (isUnmistakable || isByTens ? 1 : 3);
   if (own.length < 3 || own.length < AMID_NOISE.lead * rival) return false;
   // Whatever overwrites a column fills its nulls on the way.
   if (pattern.kind === 'filled' && pattern.to === undefined) return own.length > others.length;
@@ -72,6 +73,8 @@ function standsOut({ pattern }: Tried, own: number[], others: number[], guesses:
   const variety = distinct(own, updates, updates.was);
   if (pattern.kind === 'swapped') return variety >= 8 || own.length > others.length;
   if (pattern.kind === 'scaled' && !pattern.isRounded && variety >= 5) return true;
+  // Between a few small numbers, some rounded factor always fits.
+  if (pattern.kind === 'scaled' && variety < 10 && own.length < others.length) return false;
   const isRecoding =
     pattern.kind === 'replaced' && distinct(others, updates, updates.was, updates.is) <= Math.min(3, others.length / 3);
   return own.length >= AMID_NOISE.rows || isRecoding;
@@ -94,5 +97,6 @@ function rivalValues(pattern: Pattern, others: number[], { type, was, is }: Upda
     (pattern.kind === 'set' ||
       valuesEqual(type, was(slot), pattern.from) ||
       (valuesEqual(type, was(slot), pattern.to) && valuesEqual(type, is(slot), pattern.from)));
-  return commonest(others.filter(competes), (slot) => valueKey(type, is(slot)), 1)[0]?.count ?? 0;
+  const leaving = pattern.kind === 'set' ? others.filter((slot) => valuesEqual(type, was(slot), pattern.to)).length : 0;
+  return Math.max(leaving, commonest(others.filter(competes), (slot) => valueKey(type, is(slot)), 1)[0]?.count ?? 0);
 }

@@ -2,55 +2,14 @@
  * What might explain a column's updates, from a sample of its old and new values. Each guess is a predicate on `before`
  * and `after`, so that one text counts the rows, links to them, and can be typed into the filter.
  */
-import { formatDecimal, parseDecimal } from '../../base/numbers.ts';
-import { isFloating } from '../expr/order.ts';
+import { formatDecimal } from '../../base/numbers.ts';
 import { isTimestamp } from '../spec/transform.ts';
-import { isNumeric, isOrdered, type Type, typeName } from '../spec/types.ts';
+import { isNumeric, isOrdered, typeName } from '../spec/types.ts';
 import { nanosPerUnit, type Value, valueKey, valuesEqual } from '../spec/values.ts';
 import { literalSql } from '../sql/print.ts';
 import { type ChangeBatch, type ChangedRows, getterIn, type Member } from './changed-rows.ts';
-
-/** `V` is a value of the column. Numbers are decimal numerals. */
-export type Pattern<V = Value> =
-  | { kind: 'scaled'; factor: string; divisor: string | undefined; isRounded: boolean }
-  | { kind: 'shifted'; by: string; unit: 'day' | 'second' | undefined }
-  | { kind: 'rounded'; digits: number; isDown: boolean }
-  | { kind: 'truncated'; to: number | 'millisecond' | 'second' | 'minute' | 'hour' | 'day' }
-  | { kind: 'recased'; to: 'upper' | 'lower' | undefined }
-  | { kind: 'nulled' | 'trimmed' }
-  | { kind: 'filled'; to: V | undefined }
-  | { kind: 'replaced'; from: V; to: V }
-  | { kind: 'set'; to: V }
-  | { kind: 'swapped'; other: string };
-
-export interface Guess {
-  pattern: Pattern;
-  where: string;
-  /** A predicate on the old row: whether the pattern could show in it at all. */
-  eligible?: string;
-}
-
-type Pair = [before: NonNullable<Value>, after: NonNullable<Value>];
-
-interface Subject {
-  type: Type;
-  /** The column in a predicate: its old version, its new one, and bare. */
-  was: string;
-  is: string;
-  bare: string;
-  pairs: Pair[];
-  literal: (value: Value) => string;
-}
-
-/** The few commonest of some items, by a text that stands for each. */
-export function commonest<T>(items: T[], keyOf: (item: T) => string, most: number): { item: T; count: number }[] {
-  const counts = new Map<string, { item: T; count: number }>();
-  for (const item of items) counts.set(keyOf(item), { item, count: 1 + (counts.get(keyOf(item))?.count ?? 0) });
-  return [...counts.values()].sort((a, b) => b.count - a.count).slice(0, most);
-}
-
-const repeated = <T>(items: T[], keyOf: (item: T) => string, most: number): T[] =>
-  commonest(items, keyOf, most).flatMap(({ item, count }) => (count > 1 ? [item] : []));
+import { numberGuesses, plus } from './number-guesses.ts';
+import { commonest, type Guess, type Pair, repeated, type Subject } from './pattern.ts';
 
 /** Where two explain the same rows, the earlier is the better sentence. `slots` are the sample's updates of the member. */
 export function guessesFor(
@@ -102,7 +61,7 @@ export function guessesFor(
     };
   });
   const own = isNumeric(type)
-    ? [...shifts(subject), ...roundings(subject), ...scalings(subject)]
+    ? numberGuesses(subject)
     : type.kind === 'string'
       ? textGuesses(subject)
       : timeGuesses(subject);
@@ -121,8 +80,8 @@ function replacements({ type, was, is, bare, pairs, literal }: Subject): Guess[]
   const set = repeated(pairs, ([, to]) => key(to), 3).flatMap(([, to]): Guess | [] => {
     const own = pairs.filter(([, value]) => valuesEqual(type, value, to));
     // From one or two values, it says more to name them.
-    if (commonest(own, ([from]) => key(from), 2).reduce((sum, { count }) => sum + count, 0) >= 0.9 * own.length)
-      return [];
+    const named = commonest(own, ([from]) => key(from), 2).filter(({ count }) => count >= 3);
+    if (named.reduce((sum, { count }) => sum + count, 0) >= 0.9 * own.length) return [];
     return {
       pattern: { kind: 'set', to },
       where: `${is} = ${literal(to)} AND ${was} IS DISTINCT FROM ${is}`,
@@ -132,134 +91,16 @@ function replacements({ type, was, is, bare, pairs, literal }: Subject): Guess[]
   return [...replaced, ...set];
 }
 
-const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0);
-/** A few of the last digits that a type keeps, which engines round differently. */
-const noiseOf = (type: Type): number => (type.kind === 'float' ? 1e-6 : 1e-12);
-
-/** Without an exponent, which would make a double of it in a predicate. */
-function numeral(value: number): string {
-  const { unscaled, scale } = parseDecimal(String(Number(value.toPrecision(15))))!;
-  return scale < 0 ? String(unscaled * 10n ** BigInt(-scale)) : formatDecimal(unscaled, scale);
-}
-
-function numbersIn({ type, pairs }: Subject): [number, number][] {
-  const unit = 10 ** scaleOf(type);
-  return pairs
-    .map(([a, b]): [number, number] => [Number(a) / unit, Number(b) / unit])
-    .filter((pair) => pair.every(Number.isFinite));
-}
-
-/** How many decimals a number needs; below 0 where it ends in zeros. */
-function decimalsOf(value: number, type: Type): number {
-  const [digits = '', exponent] = value.toExponential(type.kind === 'float' ? 6 : 14).split('e');
-  return digits.replace(/\D|0+$/g, '').length - 1 - Number(exponent);
-}
-
-/** `value` to as few significant digits as still pass a test. */
-function shortest(
-  value: number,
-  most: number,
-  test: (rounded: number) => boolean,
-): { value: number; digits: number } | undefined {
-  for (let digits = 1; digits <= most; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (test(rounded)) return { value: rounded, digits };
-  }
-  return undefined;
-}
-
-function scalings(subject: Subject): Guess[] {
-  const { type, was, is, bare } = subject;
-  const pairs = numbersIn(subject).filter(([a, b]) => a !== 0 && b !== 0);
-  const decimals = isFloating(type) ? Math.max(0, ...pairs.map(([, b]) => decimalsOf(b, type))) : scaleOf(type);
-  const unit = isFloating(type) && decimals > 4 ? 0 : 10 ** -decimals;
-  const ratios = (isRounded: boolean) =>
-    // The largest values tell a rounded factor best.
-    (isRounded ? pairs.toSorted((x, y) => Math.abs(y[1]) - Math.abs(x[1])).slice(0, 100) : pairs).flatMap(([a, b]) => {
-      // A step as small as the rounding fits any factor near 1.
-      if (isRounded && Math.abs(b - a) < 1.5 * unit) return [];
-      const slack = Math.abs(b) * noiseOf(type) + (isRounded ? unit : 0);
-      const times = shortest(b / a, 7, (factor) => factor !== 1 && Math.abs(a * factor - b) < slack);
-      const over = shortest(a / b, 7, (divisor) => divisor !== 1 && Math.abs(a / divisor - b) < slack);
-      const isDivided =
-        over && Math.abs(over.value) > 1 && over.digits <= (times?.digits ?? 7) - Number(!Number.isInteger(over.value));
-      const value = (isDivided ? over : times)?.value;
-      return value === undefined ? [] : { value, isDivided: Boolean(isDivided) };
-    });
-  const key = ({ value, isDivided }: { value: number; isDivided: boolean }) => `${value} ${isDivided}`;
-  const found = [...repeated(ratios(false), key, 3), ...(unit > 0 ? repeated(ratios(true), key, 4) : [])];
-  return [...new Map(found.map((one) => [key(one), one])).values()].map(({ value, isDivided }) => {
-    const factor = isDivided ? 1 / value : value;
-    const within = (slack: number) =>
-      pairs.filter(([a, b]) => Math.abs(a * factor - b) < slack + Math.abs(b) * noiseOf(type)).length;
-    const isRounded = within(unit) > 1.1 * within(0);
-    const expected = `${was} ${isDivided ? '/' : '*'} ${numeral(value)}`;
-    const near = isRounded
-      ? `< ${numeral(unit)}`
-      : isFloating(type) && `<= abs(${is}) * ${noiseOf(type).toExponential()}`;
-    return {
-      pattern: { kind: 'scaled', factor: numeral(factor), divisor: isDivided ? numeral(value) : undefined, isRounded },
-      where: `${near ? `abs(${is} - ${expected}) ${near}` : `${is} = ${expected}`} AND ${is} != ${was}`,
-      eligible: `${bare} != 0`,
-    };
-  });
-}
-
-const plus = (by: string): string => (by.startsWith('-') ? `- ${by.slice(1)}` : `+ ${by}`);
-
-function shifts(subject: Subject): Guess[] {
-  const { type, was, is, bare, pairs } = subject;
-  const steps = isFloating(type)
-    ? numbersIn(subject).flatMap(([a, b]) => {
-        const step = shortest(
-          b - a,
-          9,
-          (by) => by !== 0 && Math.abs(a + by - b) <= (Math.abs(a) + Math.abs(b)) * noiseOf(type),
-        );
-        return step ? numeral(step.value) : [];
-      })
-    : pairs.map(([a, b]) => formatDecimal(BigInt(b as bigint) - BigInt(a as bigint), scaleOf(type)));
-  return repeated(steps, String, 4).map((by) => ({
-    pattern: { kind: 'shifted', by, unit: undefined },
-    where: isFloating(type)
-      ? `abs(${was} ${plus(by)} - ${is}) <= (abs(${was}) + abs(${is})) * ${noiseOf(type).toExponential()} AND ${is} != ${was}`
-      : `${is} = ${was} ${plus(by)}`,
-    eligible: `${bare} IS NOT NULL`,
-  }));
-}
-
-function roundings(subject: Subject): Guess[] {
-  const { type, was, is, bare } = subject;
-  const shortened = numbersIn(subject).flatMap(([a, b]) => {
-    const digits = decimalsOf(b, type);
-    return b !== 0 && digits < decimalsOf(a, type) && Math.abs(digits) < 16 && Math.abs(a - b) < 10 ** -digits
-      ? digits
-      : [];
-  });
-  return repeated(shortened, String, 2).flatMap((digits) => {
-    const isRound = (name: string) =>
-      type.kind === 'float' ? `${name} = float(round(${name}, ${digits}))` : `${name} = round(${name}, ${digits})`;
-    // Engines differ on which way a half goes, and a float's half is not exact.
-    const half = numeral((isFloating(type) ? 0.501 : 0.5) * 10 ** -digits);
-    return [false, true].map(
-      (isDown): Guess => ({
-        pattern: { kind: 'rounded', digits, isDown },
-        where: `${isRound(is)} AND ${is} ${isDown ? '<' : '!='} ${was} AND abs(${is} - ${was}) ${isDown ? `< ${numeral(10 ** -digits)}` : `<= ${half}`}`,
-        eligible: `NOT ${isRound(bare)}`,
-      }),
-    );
-  });
-}
-
 function timeGuesses({ type, was, is, bare, pairs }: Subject): Guess[] {
   const isDate = type.kind === 'date';
   if (!isDate && !isTimestamp(type)) return [];
   const unit = isDate ? 1n : 1_000_000_000n / nanosPerUnit(type);
   const steps = pairs.map(([a, b]) => BigInt(b as bigint) - BigInt(a as bigint));
-  const whole = steps.filter((step) => step % unit === 0n && Math.abs(Number(step / unit)) < (isDate ? 1e6 : 1e9));
-  const shifted = repeated(whole, String, 4).map((step): Guess => {
-    const by = String(step / unit);
-    const amount = isDate ? plus(by) : plus(by).replace(/\d+/, "INTERVAL '$& seconds'");
+  const amounts = steps.map((step) => formatDecimal(step, String(unit).length - 1).replace(/\.0*$|(\.\d*?)0+$/, '$1'));
+  // What an interval can spell.
+  const spelt = amounts.filter((by) => /^-?(\d{1,6}(\.\d{1,6})?|\d{7,9})$/.test(by) && (!isDate || by.length < 7));
+  const shifted = repeated(spelt, String, 4).map((by): Guess => {
+    const amount = isDate ? plus(by) : plus(by).replace(/[\d.]+/, "INTERVAL '$& seconds'");
     return {
       pattern: { kind: 'shifted', by, unit: isDate ? 'day' : 'second' },
       where: `${is} = ${was} ${amount}`,

@@ -13,11 +13,13 @@ import type { Diff } from '../diff/diff.ts';
 import { type Matches, pairTest } from '../diff/select.ts';
 import { KIND } from '../diff/side.ts';
 import type { Version } from '../diff/versions.ts';
+import { fieldsById } from '../spec/types.ts';
 import { type ChangeBatch, ChangedRows, getterIn, type Member } from './changed-rows.ts';
 import { choosePatterns } from './choose.ts';
 import { Claim, type Reach, rowTest, type Setting } from './claim.ts';
-import { guessesFor, type Pattern } from './guesses.ts';
+import { guessesFor } from './guesses.ts';
 import { findLoadedTwice, type LoadedTwice } from './loaded-twice.ts';
+import type { Pattern } from './pattern.ts';
 import { dimensionsOf, findSegment } from './segments.ts';
 import { Surroundings } from './surroundings.ts';
 import { Totals } from './totals.ts';
@@ -93,10 +95,15 @@ export async function summarize(
   for (const member of updated.filter(({ field }) => field.type.kind !== 'struct').slice(0, SEARCHED_COLUMNS)) {
     await work.pause();
     const patterns = patternsOf(old!, member);
-    for (const { pattern, where, eligible } of patterns)
-      claims.set(new Claim(old!, { kind: 'updated', member, where, eligible }), pattern);
+    for (const { pattern, ...guess } of patterns)
+      claims.set(new Claim(old!, { kind: 'updated', member, where: guess.where, eligible: guess.eligible }), pattern);
+    const mayFlip =
+      patterns.length === 0 &&
+      member.field.type.kind === 'boolean' &&
+      !totals.find((each) => each.member === member)!.hasNullUpdates;
+    const eligible = mayFlip ? `${rows.sql(member)} IS NOT NULL` : undefined;
     const where = patterns.map((one) => `(${one.where}) IS NOT TRUE`).join(' AND ') || undefined;
-    claims.set(new Claim(old!, { kind: 'updated', member, where }), {
+    claims.set(new Claim(old!, { kind: 'updated', member, where, eligible }), {
       kind: 'unexplained',
       isAll: !where,
       isSearched: true,
@@ -127,7 +134,11 @@ export async function summarize(
       subject: { member, where },
       reach,
     } = claim;
-    return { about: claims.get(claim)!, member, rows: claim.rows, where, reach };
+    const about = claims.get(claim)!;
+    // Any change of a boolean is a flip, so it is a pattern only if no row of its segment is spared.
+    const isFlip =
+      about.kind === 'unexplained' && claim.subject.eligible && reach?.within === claim.rows && reach.of === claim.rows;
+    return { about: isFlip ? { kind: 'flipped' } : about, member, rows: claim.rows, where, reach };
   });
   const told = new Set(statements.map(({ member }) => member));
   for (const { member, updated: count } of changed)
@@ -170,8 +181,11 @@ async function emptyInInserts(
   totals: Totals[],
 ): Promise<Statement[]> {
   const inserted = rows.counts[KIND.inserted]!;
+  const { range, differences } = rows.diff.plan;
+  const isOld = ({ field }: Member) => differences ?? fieldsById(range.from.schema).has(field.id);
   const empty = totals.filter(
-    ({ insertedNulls, member }) => insertedNulls === inserted && inserted >= 8 && member.path.length === 1,
+    ({ insertedNulls, member }) =>
+      insertedNulls === inserted && inserted >= 8 && member.path.length === 1 && isOld(member),
   );
   const statements: Statement[] = [];
   for (const { member } of empty.slice(0, 10)) {

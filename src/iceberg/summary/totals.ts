@@ -22,6 +22,8 @@ export class Totals {
   updated = 0;
   nullDelta = 0;
   insertedNulls = 0;
+  /** Whether an update goes from or to null. */
+  hasNullUpdates = false;
   distribution: Distribution | undefined;
   readonly #type: Type;
   readonly #isMeasured: boolean;
@@ -49,7 +51,9 @@ export class Totals {
       const wasNull = kinds[slot] !== KIND.inserted && (isUnknown || old.valid?.[slot] === 0);
       this.nullDelta += Number(isNull) - Number(wasNull);
       if (isNull && kinds[slot] === KIND.inserted) this.insertedNulls++;
-      if (updates?.[slot]) this.updated++;
+      if (!updates?.[slot]) continue;
+      this.updated++;
+      this.hasNullUpdates ||= isNull || wasNull;
     }
     if (isFloating(this.#type)) this.#addFloats(old, current);
     else if (isNumeric(this.#type)) this.#sum.add(exactSum(current) - exactSum(old), 1, true);

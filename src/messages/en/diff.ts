@@ -296,6 +296,8 @@ export const diff = {
     againstCatalog: 'the catalog of --against, where it is not that of --catalog',
     againstWarehouse: 'the warehouse of --against',
     sparkAgainst: "the engine's name for the table of --against",
+    unchecked: (columns: string[]) =>
+      `The status is 1, since ${columns.join(', ')} could not be compared. --ignore lets that pass.`,
     needsAgainst: 'This option needs --against.',
     sharedSecrets: 'A secret in --set would go to both catalogs. Name each catalog in .pyiceberg.yaml instead.',
     sample: 'how many rows an html or markdown report shows, up to 1000; 0 for none',

@@ -46,6 +46,8 @@ function verb(about: About): Phrase {
       return [about.to ? `was put in ${about.to} case` : 'changed only in case'];
     case 'trimmed':
       return ['was trimmed of spaces'];
+    case 'flipped':
+      return ['was flipped'];
     case 'nulled':
       return ['became null'];
     case 'filled':
@@ -65,13 +67,14 @@ const ELIGIBLE: Partial<Record<About['kind'], string>> = {
   scaled: 'that had a value other than 0',
   shifted: 'that had a value',
   nulled: 'that had a value',
+  flipped: 'that had a value',
   filled: 'that had none',
   replaced: 'that had the former',
 };
 
 /** `all 57 rows where region = 'APAC'`. */
-function population({ about, reach }: Happening): Phrase {
-  const { segment, scope, within, of, isOfEligible, isOfKept, isFiltered } = reach!;
+function population({ about, reach, isFiltered }: Happening): Phrase {
+  const { segment, scope, within, of, isOfEligible, isOfKept } = reach!;
   const noun =
     scope === 'updated' ? `${isFiltered ? 'filtered and ' : ''}updated row` : isOfKept ? 'remaining row' : 'row';
   const share =
@@ -89,7 +92,7 @@ function population({ about, reach }: Happening): Phrase {
 }
 
 function sentence(happening: Happening): Phrase {
-  const { about, column = '', reach, sumDelta } = happening;
+  const { about, column = '', reach, sumDelta, isFiltered } = happening;
   const rows = foundOf(happening.rows);
   const others = rows - (reach?.within ?? rows);
   if (about.kind === 'loaded-twice') {
@@ -117,11 +120,7 @@ function sentence(happening: Happening): Phrase {
     ];
   }
   const elsewhere =
-    others > 0
-      ? `, and in ${counted(others, 'other')}`
-      : reach?.segment && !reach.isFiltered
-        ? ', and nowhere else'
-        : '';
+    others > 0 ? `, and in ${counted(others, 'other')}` : reach?.segment && !isFiltered ? ', and nowhere else' : '';
   const remark =
     about.kind !== 'unexplained'
       ? ''
@@ -131,7 +130,11 @@ function sentence(happening: Happening): Phrase {
           ? ''
           : ' No pattern was found in these values.';
   const sum: Phrase = sumDelta
-    ? [' Over the whole diff, its sum changed by ', strong(signed(sumDelta.text, sumDelta.isDouble)), '.']
+    ? [
+        ` Over ${isFiltered ? 'the filtered rows' : 'the whole diff'}, its sum changed by `,
+        strong(signed(sumDelta.text, sumDelta.isDouble)),
+        '.',
+      ]
     : [];
   return [
     strong(column),

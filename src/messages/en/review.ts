@@ -27,6 +27,7 @@ export const review = {
     'cannot-fast-forward': 'Cannot fast-forward',
     'conflicting-rows': 'Conflicting rows',
     'duplicate-keys': 'Duplicate keys',
+    'rows-lost': 'Most rows are lost',
     'check-failed': 'A check failed',
     'check-broken': 'A check could not run',
     'unusual-commit': 'Unusual commit',
@@ -42,6 +43,7 @@ export const review = {
     `Both ${branch} and ${into} ${[n > inserted && `changed the same ${counted(n - inserted, 'row')}`, inserted > 0 && `inserted the same ${counted(inserted, 'key')}`].filter(Boolean).join(' and ')}.`,
   duplicates: ({ count: n, key, isGuess }: Of<'duplicate-keys'>) =>
     `It adds a row to ${counted(n, 'value')} of ${key.join(', ')} that would then occur more than once.${isGuess ? ' That this is the key is a guess.' : ''}`,
+  lost: (rows: number) => `It leaves the table with ${counted(rows, 'row')} fewer, which is over half of them.`,
   checkFailed: ({ count: n, sql }: Of<'check-failed'>) => `The check returned ${counted(n, 'row')}: ${sql}`,
   checkBroken: (sql: string, cause: string) => `${cause} The check was: ${sql}`,
   example: (predicate: string) => `For example, where ${predicate}.`,
@@ -49,6 +51,7 @@ export const review = {
     'cannot-fast-forward': 'Run the job again on a new branch from the target as it is now.',
     'conflicting-rows': 'Decide which change to each row is right before the job runs again.',
     'duplicate-keys': 'Remove the extra rows before publishing, or name the real key.',
+    'rows-lost': 'Make sure that the job meant to delete them.',
     'check-failed': 'Mend the rows that it returns, and review again.',
     'check-broken': 'Correct the query, and review again.',
     'unusual-commit': 'Look at its rows before publishing.',
@@ -65,6 +68,7 @@ export const review = {
     commits: 'Nothing unusual was found in its commits.',
   },
   unchecked: {
+    history: 'The table has too few earlier commits to say what is usual for it.',
     keys: 'Duplicate keys were not looked for, since no key is known. Name one to have them checked.',
     commits: (n: number) => `The columns of its oldest ${commits(n)} were not checked.`,
   },

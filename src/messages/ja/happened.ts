@@ -42,6 +42,8 @@ function verb(about: About): Phrase {
       return [about.to ? `${about.to === 'upper' ? '大' : '小'}文字になりました` : '大文字・小文字だけ変わりました'];
     case 'trimmed':
       return ['前後の空白を除かれました'];
+    case 'flipped':
+      return ['反転しました'];
     case 'nulled':
       return ['null になりました'];
     case 'filled':
@@ -61,12 +63,13 @@ const ELIGIBLE: Partial<Record<About['kind'], string>> = {
   scaled: '0 以外の値があった',
   shifted: '値があった',
   nulled: '値があった',
+  flipped: '値があった',
   filled: '値がなかった',
   replaced: '元の値だった',
 };
 
-function population({ about, reach }: Happening): Phrase {
-  const { segment, scope, within, of, isOfEligible, isOfKept, isFiltered } = reach!;
+function population({ about, reach, isFiltered }: Happening): Phrase {
+  const { segment, scope, within, of, isOfEligible, isOfKept } = reach!;
   const place = {
     table: segment || isOfEligible ? '' : 'テーブルの',
     files: '変更されたファイル内の',
@@ -82,7 +85,7 @@ function population({ about, reach }: Happening): Phrase {
 }
 
 function sentence(happening: Happening): Phrase {
-  const { about, column = '', reach, sumDelta } = happening;
+  const { about, column = '', reach, sumDelta, isFiltered } = happening;
   const rows = foundOf(happening.rows);
   const others = rows - (reach?.within ?? rows);
   const besides = others > 0 ? `と、ほかの ${counted(others, '行')}` : '';
@@ -103,7 +106,7 @@ function sentence(happening: Happening): Phrase {
     if (!reach) return [...head, rows < 3 ? '' : '単純な共通条件は見つかりませんでした。'];
     return [...head, ...population(happening), `${besides}です。`];
   }
-  const only = others === 0 && reach?.segment && !reach.isFiltered ? 'ほかの行にはこの変化はありません。' : '';
+  const only = others === 0 && reach?.segment && !isFiltered ? 'ほかの行にはこの変化はありません。' : '';
   const remark =
     about.kind !== 'unexplained'
       ? ''
@@ -113,7 +116,11 @@ function sentence(happening: Happening): Phrase {
           ? ''
           : '値に規則性は見つかりませんでした。';
   const sum: Phrase = sumDelta
-    ? ['差分全体での合計の増減は ', strong(signed(sumDelta.text, sumDelta.isDouble)), ' です。']
+    ? [
+        `${isFiltered ? '絞り込んだ行' : '差分全体'}での合計の増減は `,
+        strong(signed(sumDelta.text, sumDelta.isDouble)),
+        ' です。',
+      ]
     : [];
   return [
     strong(column),

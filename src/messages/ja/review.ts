@@ -23,6 +23,7 @@ export const review: Messages['diff']['review'] = {
     'cannot-fast-forward': 'ファストフォワードできません',
     'conflicting-rows': '競合する行',
     'duplicate-keys': 'キーの重複',
+    'rows-lost': '大半の行が失われます',
     'check-failed': 'チェックに失敗',
     'check-broken': 'チェックを実行できません',
     'unusual-commit': '普段と異なるコミット',
@@ -38,6 +39,7 @@ export const review: Messages['diff']['review'] = {
     `${branch} と ${into} の両方が、${[n > inserted && `同じ ${counted(n - inserted, '行')}を変更`, inserted > 0 && `同じキー ${counted(inserted, '件')}を挿入`].filter(Boolean).join('し、')}しています。`,
   duplicates: ({ count: n, key, isGuess }) =>
     `行が追加されることで、${key.join(', ')} の値 ${counted(n, '件')}が重複します。${isGuess ? 'この列がキーであるというのは推測です。' : ''}`,
+  lost: (rows) => `テーブルの行が ${counted(rows, '行')}減ります。これは全体の半分を超えます。`,
   checkFailed: ({ count: n, sql }) => `チェックが ${counted(n, '行')}を返しました：${sql}`,
   checkBroken: (sql, cause) => `${cause}チェック：${sql}`,
   example: (predicate) => `例：${predicate}`,
@@ -45,6 +47,7 @@ export const review: Messages['diff']['review'] = {
     'cannot-fast-forward': '現在の公開先から新しいブランチを作り、ジョブを実行し直してください。',
     'conflicting-rows': 'ジョブを実行し直す前に、各行のどちらの変更が正しいかを決めてください。',
     'duplicate-keys': '公開する前に余分な行を削除するか、本来のキーを指定してください。',
+    'rows-lost': '意図した削除かどうかを確認してください。',
     'check-failed': '返された行を修正して、もう一度レビューしてください。',
     'check-broken': 'クエリを修正して、もう一度レビューしてください。',
     'unusual-commit': '公開する前に、その行を確認してください。',
@@ -59,6 +62,7 @@ export const review: Messages['diff']['review'] = {
     commits: 'コミットに普段と異なる点は見つかりませんでした。',
   },
   unchecked: {
+    history: '過去のコミットが少ないため、普段の傾向とは比べていません。',
     keys: 'キーがわからないため、キーの重複は調べていません。調べるにはキーを指定してください。',
     commits: (n) => `古いほうから ${commits(n)}は、列を調べていません。`,
   },

@@ -12,8 +12,8 @@ export async function reviewDocument(request: CheckedRequest, context: DocumentC
   const { messages, sample } = context;
   const { review: words, document, headline, pairing } = messages.diff;
   const found = await review(request, context);
-  const { branch, into, base, head, range, statement } = found;
-  const changes = { ...request, ...range };
+  const { branch, into, base, head, statement } = found;
+  const changes = { ...request, ...found.changes };
   const summary = await diffSummary(changes, context);
   const opened = await openedTable(request, context);
   const findings = found.findings.flatMap((finding): Block[] => [

@@ -38,3 +38,9 @@ test('fields are read in their types, and a text that one cannot hold counts as 
   expect(readFields('diff', fields)).toMatchObject({ kinds: ['updated', 'deleted'], verify: true, pair: undefined });
   expect(readFields('rows', fields)).toEqual({ lineage: false });
 });
+
+test("the other table's snapshot stays behind in Diff, and a sentence's rows with their commit", () => {
+  const link = parseLink('#/diff?table=t&against=u&from=seq:1&to=seq:9&rows=x');
+  expect(changedLink(link, { view: 'rows', at: 'seq:9' })).toBe('#/rows?table=t&rows=x&at=seq:1');
+  expect(changedLink(link, { from: 'seq:2' })).toBe('#/diff?table=t&against=u&from=seq:2&to=seq:9');
+});

@@ -68,11 +68,21 @@ export const currentFields = (): FieldsOf<'frame'> => readFields('frame', curren
 
 export function changedLink(link: Link, { view = link.view, ...fields }: LinkChange): string {
   const kept = view === link.view ? link.fields : withoutSharedNames(link.fields);
+  // A link to a commit or a range from another view is not about the review or the sentence that was open.
+  const left = view !== link.view &&
+    view === 'diff' &&
+    fields.to !== undefined && { review: undefined, rows: undefined };
   // These were chosen within the snapshot or range that is being left.
   const isMoving = (['at', 'from', 'to'] as const).some((name) => name in fields && fields[name] !== kept[name]);
   const sel = /^row:\d+:/.test(kept.sel ?? '') ? undefined : kept.sel;
-  const outdated = isMoving && view === link.view && { commit: undefined, target: undefined, sel };
-  const next: FieldTexts = { ...kept, ...outdated, ...writeFields(fields) };
+  const outdated = isMoving &&
+    view === link.view && { commit: undefined, target: undefined, rows: undefined, review: undefined, sel };
+  const next: FieldTexts = { ...kept, ...left, ...outdated, ...writeFields(fields) };
+  // Against another table, `to` is a snapshot of that one, and must not be carried to a view of this one.
+  if (link.view === 'diff' && view !== 'diff' && kept.against) {
+    const at = next.at === kept.to && kept.from !== 'empty' ? kept.from : next.at;
+    Object.assign(next, { at, against: undefined, from: undefined, to: undefined });
+  }
   if (view === 'metadata' && next.sql) next.meta ??= 'snapshots';
   return formatLink({ view, fields: next });
 }

@@ -23,8 +23,8 @@ export function LinkTo({ change, children, ...props }: { change: LinkChange } & 
 
 /** The change that moves the view to a snapshot; a view of a range then shows that one commit. */
 export function useGoToSnapshot(): (ref: string | undefined) => LinkChange {
-  const { ranged } = useTable();
-  return (ref) => (ranged ? { to: ref, from: undefined } : { at: ref });
+  const { ranged, isAgainst } = useTable();
+  return (ref) => (isAgainst ? { from: ref } : ranged ? { to: ref, from: undefined, review: undefined } : { at: ref });
 }
 
 /** `seq 7 · Dec 21`. With only an id, the snapshot has expired. */

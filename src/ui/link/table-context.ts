@@ -15,6 +15,8 @@ export interface OpenTable extends Omit<ResolvedRefs, 'ignored'> {
   snapshot: SnapshotInfo | undefined;
   /** Whether the view shows a range, `from` to `to`. */
   ranged: boolean;
+  /** Whether the range ends in another table, so that only `from` is of this one. */
+  isAgainst?: boolean;
 }
 
 export const TableContext = createContext<OpenTable | undefined>(undefined);

@@ -34,14 +34,31 @@ export default function Frame({ info, notices }: { info: TableInfo; notices: Pro
   const view = viewNamed(named);
   const { View, ranged = false } = VIEWS[view];
   const zone = isZone(tz) ? tz : 'UTC';
-  const refs = useAsk('resolveRefs', { address: info.pinned, zone, at, from, to });
+  const { against, review, into } = useFields('diff');
+  // Against another table, this one has one snapshot, `from`. A review's range follows from its branch.
+  const isAgainst = view === 'diff' && against !== undefined && review === undefined;
+  const ends = isAgainst
+    ? { from, to: from === 'empty' ? undefined : from }
+    : { from, to, ...(view === 'diff' && { review, into }) };
+  const refs = useAsk('resolveRefs', { address: info.pinned, zone, at, ...ends });
 
   const table = useMemo((): OpenTable | undefined => {
     if (!refs.data) return undefined;
     const request = { address: info.pinned, zone, engineName: name ? identifierParts(name) : undefined };
     const { ref, snapshot } = ranged ? refs.data.to : refs.data.at;
-    return { ...refs.data, info, zone, ranged, snapshot, table: request, state: { ...request, at: ref } };
-  }, [info, zone, name, ranged, refs.data]);
+    const own = isAgainst && { from: refs.data.from.ref ? refs.data.from : refs.data.to };
+    return {
+      ...refs.data,
+      ...own,
+      isAgainst,
+      info,
+      zone,
+      ranged,
+      snapshot,
+      table: request,
+      state: { ...request, at: ref },
+    };
+  }, [info, zone, name, ranged, isAgainst, refs.data]);
 
   const title = `${info.name.at(-1)} · ${shell.views[view]} · Bergscope`;
   useEffect(() => {
@@ -61,7 +78,7 @@ export default function Frame({ info, notices }: { info: TableInfo; notices: Pro
   }
 
   const fallbacks: Problem[] = (refs.data?.ignored ?? [])
-    .filter(({ field }) => (field !== 'at') === ranged)
+    .filter(({ field }) => (field !== 'at') === ranged && !(isAgainst && field === 'to'))
     .flatMap(({ field, problem }): Problem[] => [{ code: 'ignored-field', field }, problem]);
   if (named !== view && named !== '') fallbacks.push({ code: 'unknown-view', view: named });
   if (name && !table.table.engineName) fallbacks.push({ code: 'name-invalid', name });

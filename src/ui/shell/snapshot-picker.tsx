@@ -19,16 +19,18 @@ const REFS_OFFERED = 12;
 /** Names the chosen snapshot or range, and takes any REF and time zone. */
 export function SnapshotPicker() {
   const { common, shell } = useMessages();
-  const { info, at, from, to, ranged, zone } = useTable();
+  const { info, at, from, to, ranged, isAgainst, zone } = useTable();
   const [open, setOpen] = useState(false);
 
   const refName = ({ ref, snapshot }: ResolvedRef) =>
     info.refs.find(({ name, snapshotId }) => name === (ref ?? 'main') && snapshotId === snapshot?.id)?.name;
   const nameOf = ({ snapshot }: ResolvedRef) => (snapshot ? common.snapshot(snapshot) : common.emptyTable);
   const expiredParent = from.snapshot ? undefined : to.snapshot?.parentId;
-  const label = ranged
-    ? `${refName(from) ?? (expiredParent ? common.expired(expiredParent) : nameOf(from))} → ${refName(to) ?? nameOf(to)}`
-    : shell.picker.at([refName(at), nameOf(at)].filter(Boolean).join(' · '));
+  const one = isAgainst ? from : at;
+  const label =
+    ranged && !isAgainst
+      ? `${refName(from) ?? (expiredParent ? common.expired(expiredParent) : nameOf(from))} → ${refName(to) ?? nameOf(to)}`
+      : shell.picker.at([refName(one), nameOf(one)].filter(Boolean).join(' · '));
 
   const trigger = (
     <Button title={shell.picker.label}>
@@ -46,7 +48,7 @@ export function SnapshotPicker() {
 
 function PickerForm({ onDone }: { onDone: () => void }) {
   const { picker } = useMessages().shell;
-  const { info, ranged } = useTable();
+  const { info, ranged, isAgainst } = useTable();
   const fields = useFields('frame');
   const goTo = useGoToSnapshot();
   const id = useId();
@@ -78,10 +80,10 @@ function PickerForm({ onDone }: { onDone: () => void }) {
   ]);
   return (
     <form className={styles.picker} onSubmit={(event) => void submit(event)}>
-      {(ranged ? (['from', 'to'] as const) : (['at'] as const)).map((name) => (
+      {(isAgainst ? (['from'] as const) : ranged ? (['from', 'to'] as const) : (['at'] as const)).map((name) => (
         <label key={name}>
           {picker.fields[name]}
-          <TextInput name={name} defaultValue={fields[name]} placeholder={picker.defaults[name]} />
+          <TextInput name={name} defaultValue={fields[name]} placeholder={picker.defaults[isAgainst ? 'at' : name]} />
         </label>
       ))}
       {problem && (

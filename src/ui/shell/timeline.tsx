@@ -69,7 +69,8 @@ export function Timeline() {
 /** The snapshots in sight. A click picks one; in a view of a range, a drag or a shift-click picks two. */
 function Track() {
   const { common, shell, profile } = useMessages();
-  const { info, snapshot, from, ranged, zone } = useTable();
+  const { info, snapshot, from, zone, ...open } = useTable();
+  const ranged = open.ranged && !open.isAgainst;
   const { snapshots, lanes, refs } = info;
   const { attach, element, width, left } = useViewport();
   const goTo = useGoToSnapshot();

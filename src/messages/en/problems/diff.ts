@@ -13,7 +13,7 @@ export const diffProblems = {
     message: 'The two tables have no column of one name whose values can be compared.',
     hint: `The old one has ${before.join(', ')}, and the new one ${after.join(', ')}.`,
   }),
-  'diff-time-range': ({ value }) => ({
+  'diff-value-range': ({ value }) => ({
     message: `${value} cannot be compared with the other table’s column, whose type does not reach that far.`,
   }),
   'diff-ignore-unknown': ({ column, known }) => ({

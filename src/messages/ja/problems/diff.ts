@@ -12,7 +12,7 @@ export const diffProblems = {
     message: '2 つのテーブルには、名前が同じで値を比較できる列がありません。',
     hint: `比較元には ${before.join(', ')}、比較先には ${after.join(', ')} があります。`,
   }),
-  'diff-time-range': ({ value }) => ({
+  'diff-value-range': ({ value }) => ({
     message: `${value} は、もう一方のテーブルの列の型の範囲を超えるため、比較できません。`,
   }),
   'diff-ignore-unknown': ({ column, known }) => ({

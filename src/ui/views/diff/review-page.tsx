@@ -11,7 +11,7 @@ import { useTable } from '../../link/table-context.ts';
 import { Banner, Card, Headline, Muted } from '../../widgets/blocks.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
-import { DiffGate } from './diff-gate.tsx';
+import { DiffGate, PlanProblem } from './diff-gate.tsx';
 import { ForkPicture } from './fork-picture.tsx';
 import { PairingMenu } from './pairing-menu.tsx';
 import styles from './review.module.css';
@@ -66,12 +66,19 @@ function Review({ request, outline }: { request: ReviewRequest; outline: ReviewO
   const [trusted, trust] = useState('');
   const [draft, setDraft] = useState(check);
   const waits = check !== trusted && check !== '';
-  const diff = useDiff({ ...request, ...outline.range }, undefined);
+  const changes = useAsk('reviewedChanges', request);
+  const diff = useDiff(changes.data && !changes.stale ? { ...request, ...changes.data } : undefined, undefined);
   const checked = { ...request, checks: waits ? [] : statementsIn(check) };
   const isDiffed = diff.summary.data && !diff.summary.stale && !diff.summary.data.partial;
   const review = useAsk('review', isDiffed ? checked : undefined);
   const found = review.stale || waits ? undefined : review.data;
-  const toList = { review: undefined, tab: undefined, where: undefined, ...outline.range };
+  const toList = {
+    review: undefined,
+    tab: undefined,
+    where: undefined,
+    ...outline.range,
+    key: changes.data?.key?.map(String),
+  };
   const targets = refs.filter(({ type, name }) => type === 'branch' && name !== outline.branch);
   const actions = (
     <>
@@ -96,6 +103,7 @@ function Review({ request, outline }: { request: ReviewRequest; outline: ReviewO
         {words.title(outline)}
       </Headline>
       <ForkPicture outline={outline} />
+      {changes.problem && <PlanProblem problem={changes.problem} />}
       <DiffGate diff={diff}>
         {(summary, answered) => (
           <>
