@@ -260,7 +260,7 @@ test('Health’s and Prune’s advice is tried on a fork, with before and after'
   await story(page).getByRole('link', { name: 'Diff' }).click();
   await expect(app.headline).toHaveText(/^(0 rows|No rows?) changed/);
 
-  await app.open('prune', { table: 'sample:purchases', where: 'amount = 2500' });
+  await app.open('prune', { table: 'sample:purchases', where: 'amount = 500' });
   const reads = /\d+ of \d+/.exec(await app.headline.innerText())![0];
   await page.getByRole('button', { name: 'Try it' }).click();
   await expect(figure('Files read')).toHaveText(new RegExp(`^${reads} .* → \\d+ of \\d+`));

@@ -28,8 +28,7 @@ export const opening = {
     recent: 'Recent tables',
     saved: 'Saved connections',
     forget: (name: string) => `Forget ${name}`,
-    lessons: 'New to Iceberg? Take the lessons',
-    sandbox: 'Run INSERT and UPDATE in the sandbox',
+    sandbox: 'Or make a table of your own in the sandbox',
     trySample: 'Or try a sample',
     samples: {
       tree: { title: 'What a commit writes', about: 'Follow a tiny table from its metadata file down to its data.' },

@@ -29,8 +29,7 @@ export const opening: Messages['opening'] = {
     recent: '最近開いたテーブル',
     saved: '保存した接続',
     forget: (name) => `${name} を一覧から削除`,
-    lessons: 'Iceberg がはじめてならレッスンへ',
-    sandbox: 'サンドボックスで INSERT や UPDATE を実行',
+    sandbox: 'サンドボックスで自分のテーブルを作る',
     trySample: 'サンプルで試す',
     samples: {
       tree: {

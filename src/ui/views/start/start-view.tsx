@@ -48,14 +48,9 @@ export function StartView() {
       </div>
       <RememberedLists />
       <SampleCards />
-      <div className={styles.learn}>
-        <LinkTo change={leavingFor({ view: 'lessons' })}>
-          <Icon name="flag" /> {start.lessons}
-        </LinkTo>
-        <LinkTo change={leavingFor({ view: 'sandbox' })}>
-          <Icon name="flask" /> {start.sandbox}
-        </LinkTo>
-      </div>
+      <LinkTo className={styles.sandbox} change={leavingFor({ view: 'sandbox' })}>
+        <Icon name="flask" size={16} /> {start.sandbox}
+      </LinkTo>
     </div>
   );
 }
