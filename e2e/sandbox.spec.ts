@@ -11,7 +11,7 @@ import { App, expect, test } from './support/test.ts';
 test.describe.configure({ mode: 'parallel' });
 test.use({ viewport: { width: 1280, height: 720 } });
 
-const CREATE = 'CREATE TABLE demo.t (id INT, name STRING) USING iceberg';
+const CREATE = "CREATE TABLE demo.t (id INT, name STRING) USING iceberg TBLPROPERTIES ('format-version' = '3')";
 const INSERT = "INSERT INTO demo.t VALUES (1, '煎茶'), (2, 'b'), (3, 'c')";
 const UPDATE = "UPDATE demo.t SET name = 'new' WHERE id = 2";
 
@@ -85,6 +85,8 @@ test('a failed statement changes nothing, and stays in the editor with those aft
   await expect(log(page)).toHaveCount(2);
   await expect(editor(page)).toHaveText('DELETE FROM demo.t WHERE nope = 1;DROP TABLE demo.t');
   await expect(page.locator('[data-underline=mistake]')).toHaveText('DELETE FROM demo.t WHERE nope = 1');
+  await run(app, 'SELECT id,\n  nope FROM demo.t');
+  await expect(page.getByRole('alert')).toContainText('on line 2');
   await run(app, 'GRANT SELECT ON demo.t TO someone');
   await expect(page.getByRole('alert')).toContainText('GRANT');
   await run(app, "SELECT '<img src=x>' AS `<b>`, count(*) FROM demo.t");
@@ -187,16 +189,21 @@ test('a chosen Parquet file becomes a table, and the warehouse’s zip opens aga
   await expect(page.getByRole('gridcell')).toHaveText(['1', '煎茶', '2', 'b', '3', 'c']);
 });
 
-test('the QR code starts a room from the presenter’s state', async ({ app: { page } }) => {
-  const site = await asPublicSite(page);
-  const app = new App(page, site);
+test('the QR code starts a room from the presenter’s state', async ({ app, page }) => {
   await app.open('sandbox', { present: '1' });
-  await run(app, CREATE, INSERT);
-  await editor(page).fill(UPDATE);
+  await editor(page).fill([CREATE, INSERT, UPDATE].join(';\n'));
+  await page.locator('h1').click();
+  for (const headline of ['Created demo.t', '3 rows inserted']) {
+    await page.keyboard.press('PageDown');
+    await expect(app.headline).toHaveText(headline);
+  }
+  const site = await asPublicSite(page);
+  // Playwright cannot answer for DuckDB's worker under that name, and the code needs only the link.
+  await page.context().route(`${site}assets/duckdb*.wasm`, () => {});
+  await page.goto(page.url().replace(app.url, site));
   await page.getByRole('button', { name: 'QR code' }).click();
-  const link = await scanCode(page);
+  const link = (await scanCode(page)).replace(site, app.url);
   expect(link).not.toContain('present');
-  await page.goto('about:blank');
   await page.goto(link);
   await expect(app.headline).toHaveText('3 rows inserted');
   await expect(editor(page)).toHaveText(UPDATE);
@@ -270,7 +277,7 @@ test('Health’s and Prune’s advice is tried on a fork, with before and after'
 
 test('none of the sandbox is loaded before it is used', async ({ app, page }) => {
   // Whatever holds the sandbox's words, its view or its writer, however the build names it.
-  const marks = ['Step through the commit', 'bergscope.forks', 'sandbox-file-needed"', 'partition-spec-id'];
+  const marks = ['Step through the commit', 'bergscope.forks', 'deleted_manifest_lists_count'];
   const scripts = readdirSync('dist/assets').filter((name) => name.endsWith('.js'));
   const holders = marks.map((mark) =>
     scripts.filter((name) => readFileSync(`dist/assets/${name}`, 'utf8').includes(mark)),
@@ -284,7 +291,7 @@ test('none of the sandbox is loaded before it is used', async ({ app, page }) =>
   await app.open('health', { table: 'sample:purchases' });
   await app.goTo('Prune');
   expect(isLoaded()).toEqual(marks.map(() => false));
-  expect([...loaded].filter((name) => /duckdb/.test(name))).toEqual([]);
+  expect([...loaded].filter((name) => /^sandbox|duckdb/.test(name))).toEqual([]);
   await app.open('sandbox', { script: CREATE });
   expect(isLoaded()).toEqual(marks.map(() => true));
 });

@@ -80,7 +80,7 @@ export type Reason =
   | { kind: 'expire-snapshots'; snapshots: number }
   | { kind: 'remove-orphans'; files: number }
   /** A ref now names another snapshot, and nothing else was written. */
-  | { kind: 'move-ref'; how: 'rollback' | 'set-current' | 'fast-forward' | 'cherry-pick'; ref: string }
+  | { kind: 'move-ref'; how: 'rollback' | 'fast-forward' | 'cherry-pick'; ref: string }
   | { kind: 'cherry-pick'; sourceSnapshotId: string }
   /** `too-few-files` and `too-recent` are a procedure's defaults at work; `no-effect` is a statement such as USE. */
   | { kind: 'nothing'; why: 'exists' | 'absent' | 'too-few-files' | 'too-recent' | 'unchanged' | 'no-effect' };

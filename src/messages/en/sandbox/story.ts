@@ -47,7 +47,7 @@ const NOTHING: Record<Extract<Reason, { kind: 'nothing' }>['why'], string> = {
   absent: 'there is no such thing',
   'too-few-files':
     "no group of files met the procedure’s thresholds; options => map('rewrite-all', 'true') rewrites them anyway",
-  'too-recent': 'nothing that could go is old enough; older_than => now() lifts the age limit',
+  'too-recent': 'everything is either still needed or newer than older_than, which by default lies days back',
   unchanged: 'there was nothing to change',
   'no-effect': 'this statement changes no table',
 };
@@ -61,12 +61,11 @@ const CONFLICTS: Record<Conflict, string> = {
 
 const MOVES = {
   rollback: 'Rolled back',
-  'set-current': 'Current snapshot set',
   'fast-forward': 'Fast-forwarded',
   'cherry-pick': 'Cherry-picked',
 };
 
-function headlineOf({ reason, table }: Change): string {
+function headlineOf({ reason, table, removed }: Change): string {
   switch (reason.kind) {
     case 'create':
       return reason.rows === undefined ? `Created ${table}` : `Created ${table} with ${counted(reason.rows, 'row')}`;
@@ -77,7 +76,7 @@ function headlineOf({ reason, table }: Change): string {
     case 'overwrite':
       return `Overwritten with ${counted(reason.rows, 'row')}`;
     case 'metadata-delete':
-      return 'Whole files deleted';
+      return removed.count > 0 ? 'Whole files deleted' : 'No row changed';
     case 'copy-on-write':
     case 'position-deletes':
     case 'deletion-vectors': {
@@ -106,17 +105,21 @@ function headlineOf({ reason, table }: Change): string {
   }
 }
 
+const NO_MATCH = 'Wrote no data file, because no row matched.';
+
 function rowChange(change: Change, reason: Extract<Reason, { command: string }>): string {
   const wrote = contentFiles(change.written);
   const { inserted, updated, deleted, copied } = reason;
-  if (inserted + updated + deleted + copied === 0) return 'Wrote no data file, because no row matched.';
+  if (inserted + updated + deleted + copied === 0) return NO_MATCH;
   if (updated + deleted + copied === 0) return `Wrote ${wrote} and replaced none, because rows were only inserted.`;
   if (reason.kind !== 'copy-on-write') {
     const how = reason.kind === 'deletion-vectors' ? 'in a bitmap' : 'by position';
     return `Wrote ${wrote}, because merge-on-read marks ${counted(updated + deleted, 'old row')} as deleted ${how}, and rewrites no data file.`;
   }
+  if (countKind(change.written, 'data') === 0)
+    return `Removed ${counted(removedDataFiles(change), 'data file')} and wrote none, because copy-on-write had no row left to copy.`;
   const copies = copied > 0 ? `, which took copying ${counted(copied, 'unchanged row')}` : '';
-  return `Wrote ${wrote} in place of ${count(removedDataFiles(change))}, because copy-on-write replaces each file that holds a changed row${copies}.`;
+  return `Wrote ${wrote} in place of ${count(removedDataFiles(change))}, because copy-on-write replaces each file that holds a matching row${copies}.`;
 }
 
 function sentence(change: Change): string {
@@ -126,7 +129,7 @@ function sentence(change: Change): string {
   if (race?.outcome === 'conflict')
     return `Nothing was committed, because the other writer got there first and ${CONFLICTS[race.conflict]}.`;
   if (crashed)
-    return 'The writer stopped before it moved the pointer, so the table is unchanged and its files are orphans.';
+    return 'The writer stopped before it moved the pointer, so nothing was committed, and the files that it wrote are orphans.';
   if (race)
     return 'The other writer moved the pointer first, but the changes do not conflict, so this one was applied again on top of it.';
   switch (reason.kind) {
@@ -137,12 +140,14 @@ function sentence(change: Change): string {
     case 'drop':
       return `Wrote nothing: the catalog forgot the table’s pointer${erased.count > 0 ? `, and ${files} left storage` : ''}.`;
     case 'append': {
-      const each = reason.partitions > 1 ? ` for ${counted(reason.partitions, 'partition')}` : '';
-      return `Wrote ${wrote}${each} and a new snapshot, and changed no existing data file, because an insert only adds.`;
+      if (reason.rows === 0) return 'Wrote a new snapshot but no data file, because there was no row to insert.';
+      const each = reason.partitions > 1 ? ` across ${counted(reason.partitions, 'partition')}` : '';
+      return `Wrote ${wrote}${each} and touched no other, because an insert only adds.`;
     }
     case 'overwrite':
       return `Wrote ${wrote} in place of ${count(removedDataFiles(change))}, because an overwrite swaps old files for new in one commit.`;
     case 'metadata-delete':
+      if (change.removed.count === 0) return NO_MATCH;
       return `Wrote only metadata, because every row of ${counted(removedDataFiles(change), 'data file')} matched, and a whole file can simply be left out.`;
     case 'copy-on-write':
     case 'position-deletes':

@@ -40,8 +40,7 @@ const NOTHING: Record<Extract<Reason, { kind: 'nothing' }>['why'], string> = {
   absent: '対象が存在しないため、何も書き込んでいません。',
   'too-few-files':
     "しきい値を満たすファイルのグループがないため、何も書き込んでいません（options => map('rewrite-all', 'true') なら書き換えます）。",
-  'too-recent':
-    '削除できるほど古いものがないため、何も書き込んでいません（older_than => now() で期間の制限を外せます）。',
+  'too-recent': 'どれもまだ必要か、older_than（既定では数日前）より新しいため、何も書き込んでいません。',
   unchanged: '変更するものがないため、何も書き込んでいません。',
   'no-effect': 'テーブルを変更しない文なので、何も書き込んでいません。',
 };
@@ -55,7 +54,6 @@ const CONFLICTS: Record<Conflict, string> = {
 
 const MOVES = {
   rollback: 'ロールバック',
-  'set-current': '現在のスナップショットを設定',
   'fast-forward': 'ファストフォワード',
   'cherry-pick': 'チェリーピック',
 };
@@ -63,7 +61,7 @@ const VERBS = { updated: '更新', inserted: '挿入', deleted: '削除' };
 
 const pieces = (n: number) => counted(n, '個');
 
-function headlineOf({ reason, table }: Change): string {
+function headlineOf({ reason, table, removed }: Change): string {
   switch (reason.kind) {
     case 'create':
       return reason.rows === undefined ? `${table} を作成` : `${counted(reason.rows, '行')}の ${table} を作成`;
@@ -74,7 +72,7 @@ function headlineOf({ reason, table }: Change): string {
     case 'overwrite':
       return `${counted(reason.rows, '行')}で上書き`;
     case 'metadata-delete':
-      return 'ファイルごと削除';
+      return removed.count > 0 ? 'ファイルごと削除' : '変更された行なし';
     case 'copy-on-write':
     case 'position-deletes':
     case 'deletion-vectors': {
@@ -104,17 +102,21 @@ function headlineOf({ reason, table }: Change): string {
 
 const replaced = (change: Change) => `データファイル ${counted(removedDataFiles(change), '個')}`;
 
+const NO_MATCH = '一致する行がないため、データファイルは書き込んでいません。';
+
 function rowChange(change: Change, reason: Extract<Reason, { command: string }>): string {
   const wrote = contentFiles(change.written);
   const { inserted, updated, deleted, copied } = reason;
-  if (inserted + updated + deleted + copied === 0) return '一致する行がないため、データファイルは書き込んでいません。';
+  if (inserted + updated + deleted + copied === 0) return NO_MATCH;
   if (updated + deleted + copied === 0) return `行の挿入だけなので、何も置き換えずに${wrote}を書き込みました。`;
   if (reason.kind !== 'copy-on-write') {
     const how = reason.kind === 'deletion-vectors' ? 'ビットマップ' : '位置';
     return `マージオンリードはデータファイルを書き換えず、古い ${counted(updated + deleted, '行')}を${how}で削除済みにするため、${wrote}を書き込みました。`;
   }
+  if (countKind(change.written, 'data') === 0)
+    return `コピーオンライトでコピーする行が残らないため、${replaced(change)}を除去しただけです。`;
   const copies = copied > 0 ? `（変更のない ${counted(copied, '行')}もコピー）` : '';
-  return `コピーオンライトは変更された行を含むファイルを丸ごと置き換えるため、${replaced(change)}の代わりに${wrote}を書き込みました${copies}。`;
+  return `コピーオンライトは一致した行を含むファイルを丸ごと置き換えるため、${replaced(change)}の代わりに${wrote}を書き込みました${copies}。`;
 }
 
 function sentence(change: Change): string {
@@ -123,7 +125,7 @@ function sentence(change: Change): string {
   if (race?.outcome === 'conflict')
     return `先にコミットしたライターが${CONFLICTS[race.conflict]}ため、何もコミットされませんでした。`;
   if (crashed)
-    return 'ポインターを動かす前にライターが停止したため、テーブルは変わらず、書き込んだファイルは孤立しました。';
+    return 'ポインターを動かす前にライターが停止したため、何もコミットされず、書き込んだファイルは孤立しました。';
   if (race)
     return 'もう一方のライターが先にポインターを動かしましたが、変更は競合しないため、その上に適用し直しました。';
   switch (reason.kind) {
@@ -134,12 +136,14 @@ function sentence(change: Change): string {
     case 'drop':
       return `何も書き込まず、カタログからポインターを消しました${erased.count > 0 ? `（ファイル ${pieces(erased.count)}をストレージから削除）` : ''}。`;
     case 'append': {
+      if (reason.rows === 0) return '挿入する行がないため、データファイルは書かずにスナップショットだけを作りました。';
       const each = reason.partitions > 1 ? `${pieces(reason.partitions)}のパーティションに` : '';
-      return `挿入は追加だけなので、既存のデータファイルは変えずに、${each}${wrote}を書き込み、新しいスナップショットを作りました。`;
+      return `挿入は追加だけなので、既存のデータファイルは変えずに、${each}${wrote}を書き込みました。`;
     }
     case 'overwrite':
       return `上書きは 1 回のコミットでファイルを入れ替えるため、${replaced(change)}の代わりに${wrote}を書き込みました。`;
     case 'metadata-delete':
+      if (change.removed.count === 0) return NO_MATCH;
       return `${replaced(change)}の全行が一致し、ファイルごと外すだけで済むため、メタデータだけを書き込みました。`;
     case 'copy-on-write':
     case 'position-deletes':

@@ -82,7 +82,8 @@ function Detail({ finding }: { finding: Finding }) {
         )}
       </div>
       <Statements fix={fix} />
-      <TryIt statements={fix.spark} />
+      {/* A fork has none of the table's orphans. */}
+      {rule !== 'orphan-files' && <TryIt statements={fix.spark} />}
     </div>
   );
 }

@@ -1,6 +1,9 @@
 /** A script from a link may name a table to fork. Nothing of that table is read until the user agrees. */
+
+import { useEffect } from 'react';
 import type { TableAddress } from '../../../catalog/opened.ts';
-import type { SandboxSource } from '../../../sandbox/outcome.ts';
+import type { SandboxRun, SandboxSource } from '../../../sandbox/outcome.ts';
+import { useAsk } from '../../asking/use-ask.ts';
 import { leavingFor } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { Card, CodeBlock, Fact, Facts, Headline } from '../../widgets/blocks.tsx';
@@ -42,6 +45,13 @@ export function useMayRun(source: SandboxSource | undefined): boolean {
   const address = source?.fork?.address;
   const keys = allowed.useValue();
   return !address || isSample(address) || keys.includes(keyOf(address));
+}
+
+/** A run's addresses name its fork down to the metadata file. That is the table which the user has allowed. */
+export function useAllowPinned(run: SandboxRun | undefined): void {
+  const sandbox = run?.fork?.address.sandbox;
+  const pinned = useAsk('sandboxSource', sandbox ? { sandbox } : undefined).data?.fork?.address;
+  useEffect(() => pinned && allowFork(pinned), [pinned]);
 }
 
 export function Consent({ source: { script, fork } }: { source: SandboxSource }) {

@@ -34,7 +34,7 @@ export const insertTeas = (name: string): string =>
 export const V3 = "'format-version' = '3'";
 const MERGE_ON_READ = "'write.update.mode' = 'merge-on-read'";
 const TEAS = script(createTeas('demo.teas'), insertTeas('demo.teas'));
-const addTea = (values: string, table = 'demo.teas') => `INSERT INTO ${table} VALUES (${values})`;
+const addTea = (values: string, table = 'demo.teas') => `INSERT INTO ${table} VALUES\n  (${values})`;
 const call = (procedure: string, ...more: string[]) =>
   `CALL system.${procedure}(\n  ${["table => 'demo.teas'", ...more].join(',\n  ')})`;
 
@@ -45,7 +45,7 @@ export const EXAMPLES: Record<ExampleName, Example> = {
       create: createTeas('demo.teas'),
       insert: insertTeas('demo.teas'),
       again: addTea("4, 'Assam', 800"),
-      update: 'UPDATE demo.teas SET price = 550 WHERE id = 1',
+      update: 'UPDATE demo.teas SET price = 550\nWHERE id = 1',
       select: 'SELECT * FROM demo.teas ORDER BY id',
     }),
   },
@@ -69,8 +69,8 @@ export const EXAMPLES: Record<ExampleName, Example> = {
     ),
     beside: ['demo.cow', 'demo.mor'],
     draft: noted('modes', {
-      cow: 'UPDATE demo.cow SET price = 550 WHERE id = 1',
-      mor: 'UPDATE demo.mor SET price = 550 WHERE id = 1',
+      cow: 'UPDATE demo.cow SET price = 550\nWHERE id = 1',
+      mor: 'UPDATE demo.mor SET price = 550\nWHERE id = 1',
     }),
   },
   lineage: {
@@ -91,8 +91,8 @@ WHEN NOT MATCHED THEN INSERT *`,
     draft: noted('writers', {
       insertA: addTea("4, 'Assam', 800"),
       insertB: `CONCURRENTLY\n${addTea("5, 'Oolong', 600")}`,
-      updateA: 'UPDATE demo.teas SET price = 550 WHERE id = 1',
-      updateB: 'CONCURRENTLY\nUPDATE demo.teas SET price = 450 WHERE id = 2',
+      updateA: 'UPDATE demo.teas SET price = 550\nWHERE id = 1',
+      updateB: 'CONCURRENTLY\nUPDATE demo.teas SET price = 450\nWHERE id = 2',
     }),
   },
   maintenance: {
@@ -113,7 +113,7 @@ WHEN NOT MATCHED THEN INSERT *`,
   branches: {
     setup: TEAS,
     draft: noted('branches', {
-      branch: 'ALTER TABLE demo.teas CREATE BRANCH audit',
+      branch: 'ALTER TABLE demo.teas\nCREATE BRANCH audit',
       write: addTea("4, 'Assam', 800", 'demo.teas.branch_audit'),
       select: 'SELECT * FROM demo.teas ORDER BY id',
       publish: call('fast_forward', "branch => 'main'", "to => 'audit'"),
@@ -122,9 +122,9 @@ WHEN NOT MATCHED THEN INSERT *`,
   evolution: {
     setup: TEAS,
     draft: noted('evolution', {
-      add: 'ALTER TABLE demo.teas ADD COLUMN origin STRING',
-      rename: 'ALTER TABLE demo.teas RENAME COLUMN price TO yen',
-      partition: 'ALTER TABLE demo.teas ADD PARTITION FIELD origin',
+      add: 'ALTER TABLE demo.teas\nADD COLUMN origin STRING',
+      rename: 'ALTER TABLE demo.teas\nRENAME COLUMN price TO yen',
+      partition: 'ALTER TABLE demo.teas\nADD PARTITION FIELD origin',
       insert: "INSERT INTO demo.teas VALUES\n  (4, 'Assam', 800, 'India'),\n  (5, 'Oolong', 600, 'Taiwan')",
       select: 'SELECT * FROM demo.teas ORDER BY id',
     }),

@@ -52,7 +52,7 @@ export function ResultCard({ result: { columns, rows, total } }: { result: NonNu
   const { sql } = useMessages();
   const { reader: words } = useWords();
   const head = rows.length < total && <Muted>{words.firstRows(rows.length, total)}</Muted>;
-  return <RowsCard label={sql.result} columns={columns} rows={rows} inSight={6.5} head={head} />;
+  return <RowsCard label={sql.result} columns={columns} rows={rows} inSight={5.5} head={head} />;
 }
 
 /** A real read, from the metadata file that the pointer names at this stage. */
@@ -81,5 +81,5 @@ export function ReaderCard({ change: { before, after, branch }, stage }: { chang
     </>
   );
   const { columns = [], rows = [] } = asked.data ?? {};
-  return <RowsCard label={words.label} columns={columns} rows={rows} inSight={3.5} head={head} />;
+  return <RowsCard label={words.label} columns={columns} rows={rows} inSight={5.5} head={head} />;
 }

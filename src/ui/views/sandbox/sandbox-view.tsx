@@ -10,7 +10,7 @@ import { useStepKeys } from '../../present/step-keys.ts';
 import { Banner, Card, Empty, Headline } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import { BeforeAfter } from './before-after.tsx';
-import { Consent, useMayRun } from './consent.tsx';
+import { Consent, useAllowPinned, useMayRun } from './consent.tsx';
 import { ExampleList } from './example-list.tsx';
 import { ExerciseCard } from './exercise-card.tsx';
 import { causeOf } from './failure.ts';
@@ -66,6 +66,7 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
   const { present } = useFields('frame');
   const { source, draft, exercise } = script;
   const { last, current, problem, notices } = useRun(source);
+  useAllowPinned(current);
   const runner = useRunner(script, current);
   useBusy(useArrival(runner.runAll));
   const takeFiles = useFiles(source.script, runner);
@@ -112,20 +113,24 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
       {failed >= 0 && failed !== chosen - 1 && (
         <Banner tone="error">
           {words.failedAt(failed + 1)}
-          <ProblemText problem={causeOf(statements[failed]!.problem!)} />
+          <ProblemText problem={causeOf(statements[failed]!.problem!, statements[failed]!.line)} />
         </Banner>
       )}
       <div className={styles.view}>
         <div className={styles.script}>
           {exercise && <ExerciseCard key={exercise} name={exercise} run={current} />}
           <StatementLog script={last?.source.script ?? ''} statements={statements} chosen={chosen} />
-          <ScriptEditor
-            script={script}
-            runner={runner}
-            shown={shown}
-            names={tables.map(({ name }) => name)}
-            canUndo={statements.length > 0}
-          />
+          {change && stage ? (
+            <ReaderCard change={change} stage={stage} />
+          ) : (
+            <ScriptEditor
+              script={script}
+              runner={runner}
+              shown={shown}
+              names={tables.map(({ name }) => name)}
+              canUndo={statements.length > 0}
+            />
+          )}
           {offline !== 'absent' && offline !== 'unavailable' && last && (
             <p className={styles.aside} data-offline={offline}>
               {words.offline[offline]}
@@ -136,7 +141,6 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
           {problem ? <ProblemBanner problem={problem} /> : <Notices notices={notices} />}
           {statement && <Story statement={statement} tables={tables} stage={stage} />}
           {forked && run?.fork && !stage && <BeforeAfter before={run.fork.address} after={forked.moment.address} />}
-          {change && stage && <ReaderCard change={change} stage={stage} />}
           {statement?.result && !stage && <ResultCard key={chosen} result={statement.result} />}
           {change && !stage && <LooseFiles change={change} />}
           {shown.length > 0 ? (

@@ -13,7 +13,6 @@ import { Banner } from '../../widgets/blocks.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
-import { causeOf } from './failure.ts';
 import { stateAt, type TableAt } from './moments.ts';
 import { LONGEST_SCRIPT, pack } from './packing.ts';
 import styles from './sandbox.module.css';
@@ -105,7 +104,7 @@ export function ScriptEditor({ script: { source, draft }, runner, shown, names, 
       {refusedAt === draft && <Banner tone="error">{words.tooLong(LONGEST_SCRIPT)}</Banner>}
       {refusal && (
         <Banner tone={refusal.problem.code === 'cancelled' ? 'notice' : 'error'}>
-          <ProblemText problem={causeOf(refusal.problem)} />
+          <ProblemText problem={refusal.problem} />
         </Banner>
       )}
       <div className={styles.row}>

@@ -28,7 +28,7 @@ export function Story({ statement, tables, stage }: StoryProps) {
   if (problem && !change) {
     return (
       <Banner tone="error">
-        <ProblemText problem={causeOf(problem)} />
+        <ProblemText problem={causeOf(problem, statement.line)} />
       </Banner>
     );
   }
@@ -44,7 +44,7 @@ export function Story({ statement, tables, stage }: StoryProps) {
         </>
       )}
       <div className={styles.row}>
-        {change && <Tally change={change} />}
+        {change && !change.crashed && !problem && <Tally change={change} />}
         <span className={styles.spacer} />
         <Closer statement={statement} tables={tables} />
         {canStep && (
@@ -79,13 +79,15 @@ function Tally({ change }: { change: Change }) {
 }
 
 /** Diff shows the rows that the statement changed, and Prune what its predicate had to read. */
-function Closer({ statement: { text, change, warehouse }, tables }: Omit<StoryProps, 'stage'>) {
+function Closer({ statement: { text, change, result, warehouse }, tables }: Omit<StoryProps, 'stage'>) {
   const { views } = useMessages().shell;
   const { story: words } = useWords();
   const filter = filterOf(text);
   const { before, after, branch = 'main' } = change ?? {};
-  const planned = change ? (filter && before) || after : tableNamed(tables, filter?.table)?.moment;
-  const hasMoved = after?.snapshotId !== undefined && after.snapshotId !== before?.snapshotId;
+  const where = change?.where ?? filter?.where;
+  const planned = change ? (where && before) || after : tableNamed(tables, filter?.table)?.moment;
+  const hasMoved =
+    change?.reason.kind !== 'alter' && after?.snapshotId !== undefined && after.snapshotId !== before?.snapshotId;
   return (
     <span className={styles.links}>
       {hasMoved && (
@@ -103,13 +105,13 @@ function Closer({ statement: { text, change, warehouse }, tables }: Omit<StoryPr
             view: 'prune',
             ...planned.address,
             at: stateAt(planned, branch).at,
-            where: filter?.where,
+            where,
           })}
         >
           {views.prune}
         </LinkTo>
       )}
-      {!change && (
+      {!change && result && (
         <LinkTo
           change={keepingSandbox({ view: 'sql', ...warehouse, sql: text })}
           onClickCapture={() => trustedQuery.set(text)}

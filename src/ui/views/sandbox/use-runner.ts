@@ -5,6 +5,7 @@ import type { SandboxRun, StatementOutcome } from '../../../sandbox/outcome.ts';
 import { askVisibly } from '../../asking/activity.ts';
 import { useBusy } from '../../asking/busy.tsx';
 import { navigate } from '../../link/link.ts';
+import { causeOf } from './failure.ts';
 import { closedAt, statementEnds, textAfter } from './script-text.ts';
 import { type Script, scriptChange } from './use-script.ts';
 
@@ -54,7 +55,11 @@ export function useRunner(script: Script, run: SandboxRun | undefined) {
         });
       const shift = whole.length - rest.length;
       setRefusal(
-        failed && { problem: failed.problem!, draft: next, span: { from: failed.from - shift, to: failed.to - shift } },
+        failed && {
+          problem: causeOf(failed.problem!, whole.slice(0, shift).split('\n').length),
+          draft: next,
+          span: { from: failed.from - shift, to: failed.to - shift },
+        },
       );
     } catch (error) {
       setRefusal({ problem: problemOf(error), draft });
