@@ -255,7 +255,7 @@ test('an open table is forked, and stays as it was', async ({ app, page }) => {
 
 test('Health’s and Prune’s advice is tried on a fork, with before and after', async ({ app, page }) => {
   test.slow();
-  const figure = (name: string) => region(page, 'Before and after').locator(`dt:text-is("${name}") + dd`);
+  const figure = (name: string) => region(page, 'Before and after').locator(`dt:has-text("${name}") + dd`);
   await app.open('health', { table: 'sample:purchases', finding: 'small-files' });
   await page.getByRole('button', { name: 'Try it' }).first().click();
   await expect(app.headline).toHaveText(/^\d+ data files rewritten as \d+$/);

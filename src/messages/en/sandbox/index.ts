@@ -153,9 +153,8 @@ export const sandbox = {
   },
   compare: {
     label: 'Before and after',
-    reads: 'Files read',
+    reads: 'Files read by',
     read: (kept: Amount, files: number) => `${count(kept.files)} of ${count(files)} (${bytes(kept.bytes)})`,
-    predicate: 'Files read by',
     dataFiles: 'Data files',
     deleteFiles: 'Delete files',
     size: 'Size',

@@ -187,6 +187,7 @@ export const story = {
   },
   sentence,
   onlyRead: 'Wrote nothing, because this statement changes no table.',
+  untouched: 'On a fork, the original’s files are only counted as deleted. None of them was touched.',
   tally: {
     label: 'Files',
     about: 'New counts every file written. Reused and removed count manifests, data files and delete files.',

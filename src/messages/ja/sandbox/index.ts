@@ -147,9 +147,8 @@ export const sandbox: SandboxMessages = {
   },
   compare: {
     label: '実行の前と後',
-    reads: '読み取るファイル',
+    reads: '読み取るファイル：',
     read: (kept, files) => `${count(kept.files)} / ${count(files)}（${bytes(kept.bytes)}）`,
-    predicate: '条件式：',
     dataFiles: 'データファイル',
     deleteFiles: '削除ファイル',
     size: 'サイズ',

@@ -183,6 +183,7 @@ export const story: SandboxMessages['story'] = {
   },
   sentence,
   onlyRead: NOTHING['no-effect'],
+  untouched: 'フォークでは、元のテーブルのファイルは削除対象として数えるだけで、実際には触れていません。',
   tally: {
     label: 'ファイル',
     about: '新規は書き込んだすべてのファイル、再利用と除去はマニフェスト、データファイル、削除ファイルの数です。',

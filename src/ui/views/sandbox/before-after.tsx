@@ -46,32 +46,37 @@ export function BeforeAfter({ before, after }: { before: TableAddress; after: Ta
     [words.snapshots, ({ snapshots }) => counted(snapshots)],
     [words.findings, (side) => counted(side.findings?.length)],
   ];
-  if (where) columns.unshift([words.reads, ({ plan }) => plan && words.read(plan.funnel.kept, plan.totalFiles)]);
   const onlyIn = (one: Figures, other: Figures) =>
     one.findings
       ?.filter((rule) => other.findings?.includes(rule) === false)
       .map((rule) => findings.rules[rule].title) ?? [];
   const [mended, arisen] = [onlyIn(was, is), onlyIn(is, was)];
   const problem = was.problem ?? is.problem;
+  const pair = (figure: (side: Figures) => string | undefined) => (
+    <dd>
+      {figure(was) ?? '…'} → <b data-changed={figure(was) !== figure(is)}>{figure(is) ?? '…'}</b>
+    </dd>
+  );
   return (
     <Card aria-label={words.label}>
       <dl className={styles.compare}>
+        {where && (
+          <div className={styles.reads}>
+            <dt>
+              {words.reads} <code>{where}</code>
+            </dt>
+            {pair(({ plan }) => plan && words.read(plan.funnel.kept, plan.totalFiles))}
+          </div>
+        )}
         {columns.map(([name, figure]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>
-              {figure(was) ?? '…'} → <b data-changed={figure(was) !== figure(is)}>{figure(is) ?? '…'}</b>
-            </dd>
+            {pair(figure)}
           </div>
         ))}
       </dl>
-      {(where || mended.length + arisen.length > 0) && (
+      {mended.length + arisen.length > 0 && (
         <p className={styles.aside}>
-          {where && (
-            <span>
-              {words.predicate} <code>{where}</code>
-            </span>
-          )}{' '}
           {mended.length > 0 && <span>{words.mended(mended)}</span>}{' '}
           {arisen.length > 0 && <span>{words.arisen(arisen)}</span>}
         </p>

@@ -87,6 +87,8 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
   const step = (by: 1 | -1) => (by > 0 ? void runner.runNext() : runner.undo());
   useStepKeys(present && !stage ? step : undefined, true);
 
+  // A query's rows come first. What a CALL returns repeats the sentence, and so comes last.
+  const result = statement?.result && <ResultCard key={chosen} result={statement.result} />;
   const isEmpty = source.script === '' && !source.fork;
   const headline = statement ? words.story.headline(statement) : run?.fork ? words.forked(run.fork.name) : words.title;
   const detail = source.fork ? (
@@ -139,9 +141,11 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
         </div>
         <div className={styles.outcome}>
           {problem ? <ProblemBanner problem={problem} /> : <Notices notices={notices} />}
-          {statement && <Story statement={statement} tables={tables} stage={stage} />}
+          {statement && (
+            <Story statement={statement} tables={tables} stage={stage} isForked={change?.table === run?.fork?.name} />
+          )}
           {forked && run?.fork && !stage && <BeforeAfter before={run.fork.address} after={forked.moment.address} />}
-          {statement?.result && !stage && <ResultCard key={chosen} result={statement.result} />}
+          {!change && result}
           {change && !stage && <LooseFiles change={change} />}
           {shown.length > 0 ? (
             <TablePanes tables={tables} shown={shown} chosen={chosen} stage={stage} />
@@ -154,6 +158,7 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
               </Card>
             )
           )}
+          {change && !stage && result}
         </div>
       </div>
     </>

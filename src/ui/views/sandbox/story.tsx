@@ -1,6 +1,6 @@
 import type { Change, StatementOutcome } from '../../../sandbox/outcome.ts';
 import { ProblemText } from '../../asking/answered.tsx';
-import { navigate } from '../../link/link.ts';
+import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { keepingSandbox } from '../../link/sandbox-link.ts';
 import { trustedQuery } from '../../link/trusted-query.ts';
@@ -19,10 +19,11 @@ interface StoryProps {
   statement: StatementOutcome;
   tables: TableAt[];
   stage: Stage | undefined;
+  isForked: boolean;
 }
 
 /** What one statement wrote and why, with the ways to look closer. */
-export function Story({ statement, tables, stage }: StoryProps) {
+export function Story({ statement, tables, stage, isForked }: StoryProps) {
   const { story: words, steps } = useWords();
   const { problem, change } = statement;
   if (problem && !change) {
@@ -38,12 +39,16 @@ export function Story({ statement, tables, stage }: StoryProps) {
       {change && stage ? (
         <Stepper change={change} stage={stage} />
       ) : (
-        <>
-          <p className={styles.sentence}>{change ? words.sentence(change) : words.onlyRead}</p>
-          {change?.race && <RacePicture change={change} race={change.race} />}
-        </>
+        change && (
+          <>
+            <p className={styles.sentence}>{words.sentence(change)}</p>
+            {isForked && change.erased.count > 0 && <p className={styles.aside}>{words.untouched}</p>}
+            {change.race && <RacePicture change={change} race={change.race} />}
+          </>
+        )
       )}
       <div className={styles.row}>
+        {!change && <p className={styles.sentence}>{words.onlyRead}</p>}
         {change && !change.crashed && !problem && <Tally change={change} />}
         <span className={styles.spacer} />
         <Closer statement={statement} tables={tables} />
@@ -79,9 +84,10 @@ function Tally({ change }: { change: Change }) {
 }
 
 /** Diff shows the rows that the statement changed, and Prune what its predicate had to read. */
-function Closer({ statement: { text, change, result, warehouse }, tables }: Omit<StoryProps, 'stage'>) {
+function Closer({ statement: { text, change, result, warehouse }, tables }: Pick<StoryProps, 'statement' | 'tables'>) {
   const { views } = useMessages().shell;
   const { story: words } = useWords();
+  const { reads } = useFields('sandbox');
   const filter = filterOf(text);
   const { before, after, branch = 'main' } = change ?? {};
   const where = change?.where ?? filter?.where;
@@ -105,7 +111,7 @@ function Closer({ statement: { text, change, result, warehouse }, tables }: Omit
             view: 'prune',
             ...planned.address,
             at: stateAt(planned, branch).at,
-            where,
+            where: where ?? reads,
           })}
         >
           {views.prune}
