@@ -14,9 +14,11 @@ import { checkLimit, WRITE_LIMITS } from '../iceberg/write/output.ts';
 import type { Fault } from './problems.ts';
 import { VALUE_BYTES } from './rows.ts';
 import type { Relation } from './translate/expressions.ts';
-import { FAULT_MARK, LONG, type Typed } from './translate/typed.ts';
+import { FAULT_MARK, LONG, raise, type Typed, unless } from './translate/typed.ts';
 
 const BATCH_ROWS = 2 ** 16;
+const SAMPLE_ROWS = 8;
+const SAMPLE_MARGIN = 4;
 /** Only ending DuckDB stops a query, and starting it again takes longer than this. */
 const GRACE_MS = 1000;
 
@@ -55,24 +57,32 @@ export class Evaluator {
     )[0]!;
   }
 
-  /** `rest` is FROM and what follows it. The result is measured before any of it leaves DuckDB. */
+  /** `rest` is FROM and what follows it. The query stops as soon as its result passes a limit. */
   async rows(items: Typed[], rest: string): Promise<Value[][]> {
     const table = this.#newTable();
-    const most = Math.min(WRITE_LIMITS.rows, Math.floor(WRITE_LIMITS.rowBytes / VALUE_BYTES / items.length));
+    const query = `SELECT ${listOf(items)} ${rest}`;
     const lengths = items.flatMap(({ type }, i) =>
-      isNested(type) || /^(string|binary)$/.test(type.kind) ? `+ coalesce(sum(strlen(c${i}::VARCHAR)), 0)` : [],
+      isNested(type) || /^(string|binary)$/.test(type.kind) ? `coalesce(strlen(c${i}::VARCHAR), 0)` : [],
     );
-    const measured = await this.#run(
-      this.#seeded(`CREATE TABLE ${table} AS SELECT ${listOf(items)} ${rest} LIMIT ${most + 1};
-        SELECT count(*), (count(*) * ${VALUE_BYTES * items.length} ${lengths.join(' ')})::BIGINT FROM ${table}`),
-    );
-    const [count, bytes] = decodeRows(measured, [LONG, LONG])[0]!;
-    checkLimit('rows', Number(count));
-    checkLimit('rowBytes', Number(bytes));
+    const weight = [VALUE_BYTES * items.length, ...lengths].join(' + ');
+    if (/(repeat|pad)\(/.test(query)) await this.#sample(query, weight);
+    const isTooLarge = `sum(${weight}) OVER (ROWS UNBOUNDED PRECEDING) > ${WRITE_LIMITS.rowBytes}`;
+    const kept = `FROM (${query}) QUALIFY ${unless(isTooLarge, raise('limit'), 'true')} LIMIT ${WRITE_LIMITS.rows + 1}`;
+    const count = await this.#run(this.#seeded(`CREATE TABLE ${table} AS ${kept}; SELECT count(*) FROM ${table}`));
+    checkLimit('rows', Number(decodeRows(count, [LONG])[0]![0]));
     return decodeRows(
       await this.#run(`FROM ${table}`),
       items.map(({ type }) => type),
     );
+  }
+
+  /** DuckDB makes 2,048 rows at once, which is too many where each holds a huge text. A few then speak for all. */
+  async #sample(query: string, weight: string): Promise<void> {
+    const count = `SELECT count(*) FROM (FROM (${query}) LIMIT ${WRITE_LIMITS.rows})`;
+    const estimate = await this.#run(
+      `SELECT (min(${weight}) * (${count}))::BIGINT FROM (FROM (${query}) LIMIT ${SAMPLE_ROWS})`,
+    );
+    checkLimit('rowBytes', Number(decodeRows(estimate, [LONG])[0]![0]) / SAMPLE_MARGIN);
   }
 
   async close(): Promise<void> {
@@ -135,6 +145,7 @@ const FAULTS: [RegExp, Fault][] = [
 
 function problemIn(message: string): Problem {
   const [, own, said] = new RegExp(`${FAULT_MARK}(\\S+) ([^]*)`).exec(message) ?? [];
+  if (own === 'limit') return { code: 'sandbox-limit', unit: 'rowBytes', limit: WRITE_LIMITS.rowBytes };
   if (own === 'unsupported') return { code: 'sandbox-unsupported', what: said! };
   if (own) return { code: 'sandbox-value', fault: own as Fault, detail: said!.slice(0, 200) };
   if (/must appear in the GROUP BY/.test(message)) return { code: 'sandbox-rule', rule: 'not-grouped', name: '' };

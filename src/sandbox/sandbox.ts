@@ -186,7 +186,7 @@ export class Sandbox {
       if (isAbort(error) || problem.code === 'out-of-memory') throw error;
       // A fault outside the script, such as a lost connection, may be gone next time, and so must not be kept.
       const isOutside = given.warehouse.tables.some(({ forked }) => forked)
-        ? !/^(sandbox|ref)-/.test(problem.code)
+        ? !/^(sandbox-|ref-|encrypted|file-format-unsupported)/.test(problem.code)
         : /^(sql-unavailable|internal)$/.test(problem.code);
       if (isOutside)
         throw new ProblemError(problem.code === 'internal' ? atLine(piece, problem) : problem, { cause: error });

@@ -76,7 +76,7 @@ export class Scope {
     if (/^(sample|folder|sandbox)$/.test(schemeOf(folder)) && (below.length > 0 || address.sandbox)) {
       const { sandbox } = address;
       const whole = await context.connections.open(
-        { table: rootOf(folder) + (sandbox ? '' : top), sandbox },
+        { table: sandbox ? rootOf(folder) : join(rootOf(folder), top), sandbox },
         context.work,
       );
       if (whole.kind === 'warehouse') scope.#listed = list(whole.tables);

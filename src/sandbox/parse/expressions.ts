@@ -192,6 +192,8 @@ export abstract class ExpressionParser extends Cursor {
     if (name === 'cast' || name === 'extract')
       return this.bracketed(() => {
         const first = name === 'cast' ? this.expr() : this.name().toLowerCase();
+        // Unlike second(), it would keep the fraction.
+        if (first === 'second') unsupported('extract(SECOND FROM …)');
         this.expect(name === 'cast' ? 'AS' : 'FROM');
         return typeof first === 'string' ? call(first, this.expr()) : this.#castOf(first);
       });

@@ -10,7 +10,7 @@ import { isSameName } from '../problems.ts';
 import { commonType, isFloating, isIntegral, isTime, nullOf, raise, type Typed, text, typed, unless } from './typed.ts';
 
 const DAY = String.raw`\d{4}-\d\d?-\d\d?`;
-const CLOCK = String.raw`[ T]\d\d?:\d\d?(?::\d\d?(?:\.\d*)?)?`;
+const CLOCK = String.raw`[ T](?:2[0-3]|[01]?\d):\d\d?(?::\d\d?(?:\.\d*)?)?`;
 const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
 
 /** The texts that Spark and DuckDB read alike. DuckDB takes more, such as '1.5' for an integer. */
@@ -26,6 +26,9 @@ const READABLE: Partial<Record<Type['kind'], string>> = {
   timestamptz: String.raw`${DAY}(?:${CLOCK}(?:Z|[-+]\d\d:\d\d)?)?`,
   uuid: '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}',
 };
+
+/** Times that Spark reads and the sandbox does not: a word, a bare year, month or clock, or one in a named zone. */
+const SPARK_TIMES = String.raw`(?i:epoch|now|today|yesterday|tomorrow)|\d{4}(?:-\d\d?)?|T?\d\d?:.*|${DAY}[ T](?:\d\d?|[\d:.]+ ?[-+A-Z].*)`;
 
 function timeLiteral(literal: string, to: Type): Typed | undefined {
   const [, day, clock = '', zone = ''] = new RegExp(`^(${DAY})(?:(${CLOCK})(.*))?$`).exec(literal.trim()) ?? [];
@@ -52,8 +55,12 @@ function fromString({ sql, literal }: Typed, to: Type): Typed | undefined {
     timestamptz: `${wall} - to_minutes(60 * ${offset('\\1\\2')} + ${offset('\\1\\3')})`,
   };
   const value = `CASE WHEN regexp_full_match(${plain}, ${text(pattern)}) THEN ${reads[to.kind] ?? `TRY_CAST(${plain} AS ${duckType(to)})`} END`;
-  const fault = raise('cast', `'CAST(''' || ${sql} || ''' AS ${sparkType(to)})'`);
-  return typed(`CASE WHEN ${sql} IS NOT NULL THEN coalesce(${value}, ${fault}) END`, to);
+  const isUnread = isTime(to) ? `regexp_full_match(${plain}, ${text(SPARK_TIMES)})` : 'false';
+  const fault = (kind: 'cast' | 'unsupported') => raise(kind, `'CAST(''' || ${sql} || ''' AS ${sparkType(to)})'`);
+  return typed(
+    `CASE WHEN ${sql} IS NOT NULL THEN coalesce(${value}, ${unless(isUnread, fault('unsupported'), fault('cast'))}) END`,
+    to,
+  );
 }
 
 /** A decimal's digits. DuckDB leaves out the 0 before the point where the type has no room for it. */

@@ -82,7 +82,7 @@ export abstract class ExpressionTranslator {
         return typed(`(${sql})`, columns[0]!.type);
       }
       case 'in-query':
-        return this.#inQuery(await this.all(expr.operands, scope), expr.query, scope);
+        return this.#membership(expr, '', scope);
       default:
         return this.#call(expr, scope);
     }
@@ -92,6 +92,12 @@ export abstract class ExpressionTranslator {
     const relation = await this.query(query, scope);
     const found = relation.columns.length;
     return found === width ? relation : fail({ code: 'sandbox-width', expected: width, found });
+  }
+
+  /** Spark makes a join of it, so even as a value it is false where SQL would have null, and so is its opposite. */
+  async #membership({ operands, query }: Expr & { kind: 'in-query' }, not: string, scope: Scope): Promise<Typed> {
+    const { sql } = await this.#inQuery(await this.all(operands, scope), query, scope);
+    return { sql: `coalesce(${not} ${sql}, false)`, type: BOOLEAN };
   }
 
   async #inQuery(operands: Typed[], query: Query, scope: Scope): Promise<Typed> {
@@ -108,6 +114,15 @@ export abstract class ExpressionTranslator {
   async #call(call: Call, scope: Scope): Promise<Typed> {
     const { name, args, over } = call;
     const [first] = args;
+    if (name === 'not' && first?.kind === 'in-query') return this.#membership(first, 'NOT', scope);
+    if (name === 'not' && first?.kind === 'call' && /^(and|or|not)$/.test(first.name)) {
+      // A NOT must reach the subquery that it is about.
+      const parts = first.args.map((arg) => (first.name === 'not' ? arg : { ...call, args: [arg] }));
+      return scalarCall(
+        first.name === 'or' ? 'and' : 'or',
+        await this.all([...parts, { kind: 'boolean', value: first.name === 'or' }], scope),
+      );
+    }
     if (isAggregate(name)) {
       const values = await this.all(name === 'count' && first?.kind === 'star' ? [] : args, scope);
       return aggregateCall(name, values, call.isDistinct ?? false, over ? await this.#window(over, scope) : '');

@@ -2,6 +2,7 @@
 import { quoted } from '../../explorer/sql/statement.ts';
 import { isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
 import { unsupported } from '../../iceberg/write/data-files.ts';
+import { WRITE_LIMITS } from '../../iceberg/write/output.ts';
 import { member, simpleType } from '../parse/types.ts';
 import { broken, checkDistinct } from '../problems.ts';
 import { cast, unified } from './casts.ts';
@@ -104,7 +105,8 @@ define('pmod', 2, 2, ([a, b]) => {
 define('round', 1, 2, ([a, places], name) => rounded(numeric(name, a!), places ? Number(literalOf(places, name)) : 0));
 define('floor ceil ceiling', 1, 1, ([a], name) => {
   const { sql, type } = numeric(name, a!);
-  if (type.kind !== 'decimal') return typed(isIntegral(type) ? sql : `${name}(${sql})`, LONG);
+  if (type.kind !== 'decimal')
+    return typed(isIntegral(type) ? sql : unless(`isnan(${sql})`, '0', `${name}(${sql})`), LONG);
   return typed(`${name}(${sql})`, {
     ...type,
     precision: type.precision - type.scale + Math.sign(type.scale),
@@ -160,10 +162,8 @@ fixed(
   },
   1,
 );
-/** No one value may take more memory than a whole statement. */
-const LONGEST_TEXT = 2 ** 27;
 fixed('repeat', [STRING, INT], STRING, (a, count) =>
-  unless(`strlen(${a}) * ${count} > ${LONGEST_TEXT}`, raise('overflow', "'repeat'"), `repeat(${a}, ${count})`),
+  unless(`strlen(${a}) * ${count} > ${WRITE_LIMITS.rowBytes}`, raise('limit'), `repeat(${a}, ${count})`),
 );
 fixed('replace', [STRING, STRING, STRING], STRING, (a, old, by = "''") => `replace(${a}, ${old}, ${by})`, 1);
 fixed('startswith', [STRING, STRING], BOOLEAN, (a, b) => `starts_with(${a}, ${b})`);
@@ -196,7 +196,8 @@ for (const [unit, micros] of Object.entries({ seconds: 1_000_000, millis: 1000, 
   define(`timestamp_${unit}`, 1, 1, ([a], name) =>
     isIntegral(a!.type) ? typed(`make_timestamp(${cast(a!, LONG).sql} * ${micros})`, TIMESTAMP) : mismatch(name, [a!]),
   );
-fixed('unix_timestamp unix_seconds', [TIMESTAMP], LONG, (a) => cast({ sql: a, type: TIMESTAMP }, LONG).sql);
+fixed('unix_timestamp', [TIMESTAMP], LONG, (a) => `epoch_us(${a}) // 1000000`);
+fixed('unix_seconds', [TIMESTAMP], LONG, (a) => cast({ sql: a, type: TIMESTAMP }, LONG).sql);
 define('date_trunc', 2, 2, ([unit, time], name) => {
   const part = literalOf(unit, name).toLowerCase();
   if (!/^(year|quarter|month|week|day|hour|minute|second)$/.test(part)) unsupported(`${name}('${part}', …)`);

@@ -43,7 +43,7 @@ export const nullOf = (type: Type): Typed => typed('NULL', type);
 export const FAULT_MARK = 'bergscope fault ';
 
 /** `detail` is SQL for a text. */
-export const raise = (fault: Fault | 'unsupported', detail = "''"): string =>
+export const raise = (fault: Fault | 'unsupported' | 'limit', detail = "''"): string =>
   `error('${FAULT_MARK}${fault} ' || ${detail})`;
 export const unless = (isBad: string, fault: string, sql: string): string =>
   `CASE WHEN ${isBad} THEN ${fault} ELSE ${sql} END`;
