@@ -1,6 +1,6 @@
 import type { Change, StatementOutcome } from '../../../sandbox/outcome.ts';
 import { ProblemText } from '../../asking/answered.tsx';
-import { navigate } from '../../link/link.ts';
+import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { keepingSandbox } from '../../link/sandbox-link.ts';
 import { trustedQuery } from '../../link/trusted-query.ts';
@@ -19,16 +19,17 @@ interface StoryProps {
   statement: StatementOutcome;
   tables: TableAt[];
   stage: Stage | undefined;
+  isForked: boolean;
 }
 
 /** What one statement wrote and why, with the ways to look closer. */
-export function Story({ statement, tables, stage }: StoryProps) {
+export function Story({ statement, tables, stage, isForked }: StoryProps) {
   const { story: words, steps } = useWords();
   const { problem, change } = statement;
   if (problem && !change) {
     return (
       <Banner tone="error">
-        <ProblemText problem={causeOf(problem)} />
+        <ProblemText problem={causeOf(problem, statement.line)} />
       </Banner>
     );
   }
@@ -38,13 +39,17 @@ export function Story({ statement, tables, stage }: StoryProps) {
       {change && stage ? (
         <Stepper change={change} stage={stage} />
       ) : (
-        <>
-          <p className={styles.sentence}>{change ? words.sentence(change) : words.onlyRead}</p>
-          {change?.race && <RacePicture change={change} race={change.race} />}
-        </>
+        change && (
+          <>
+            <p className={styles.sentence}>{words.sentence(change)}</p>
+            {isForked && change.erased.count > 0 && <p className={styles.aside}>{words.untouched}</p>}
+            {change.race && <RacePicture change={change} race={change.race} />}
+          </>
+        )
       )}
       <div className={styles.row}>
-        {change && <Tally change={change} />}
+        {!change && <p className={styles.sentence}>{words.onlyRead}</p>}
+        {change && !change.crashed && !problem && <Tally change={change} />}
         <span className={styles.spacer} />
         <Closer statement={statement} tables={tables} />
         {canStep && (
@@ -79,13 +84,16 @@ function Tally({ change }: { change: Change }) {
 }
 
 /** Diff shows the rows that the statement changed, and Prune what its predicate had to read. */
-function Closer({ statement: { text, change, warehouse }, tables }: Omit<StoryProps, 'stage'>) {
+function Closer({ statement: { text, change, result, warehouse }, tables }: Pick<StoryProps, 'statement' | 'tables'>) {
   const { views } = useMessages().shell;
   const { story: words } = useWords();
+  const { reads } = useFields('sandbox');
   const filter = filterOf(text);
   const { before, after, branch = 'main' } = change ?? {};
-  const planned = change ? (filter && before) || after : tableNamed(tables, filter?.table)?.moment;
-  const hasMoved = after?.snapshotId !== undefined && after.snapshotId !== before?.snapshotId;
+  const where = change?.where ?? filter?.where;
+  const planned = change ? (where && before) || after : tableNamed(tables, filter?.table)?.moment;
+  const hasMoved =
+    change?.reason.kind !== 'alter' && after?.snapshotId !== undefined && after.snapshotId !== before?.snapshotId;
   return (
     <span className={styles.links}>
       {hasMoved && (
@@ -103,13 +111,13 @@ function Closer({ statement: { text, change, warehouse }, tables }: Omit<StoryPr
             view: 'prune',
             ...planned.address,
             at: stateAt(planned, branch).at,
-            where: filter?.where,
+            where: where ?? reads,
           })}
         >
           {views.prune}
         </LinkTo>
       )}
-      {!change && (
+      {!change && result && (
         <LinkTo
           change={keepingSandbox({ view: 'sql', ...warehouse, sql: text })}
           onClickCapture={() => trustedQuery.set(text)}
