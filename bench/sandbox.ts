@@ -52,9 +52,11 @@ export async function sandbox({ runs }: Scale): Promise<void> {
   for (let round = 0; round < runs; round++) {
     await inTab({ folder: 'public/samples', hosted: '' }, async (tab) => {
       await tab.go('sandbox', { table: '' });
-      await tab.headline(/^Sandbox$/);
-      const { seconds, longestTaskMs, cpuSeconds } = await tab.idle();
-      add('Loading the sandbox', { seconds, longestTaskMs, cpuSeconds });
+      // Loaded means that DuckDB answers, and that nothing is still being saved for offline use.
+      await run(tab, 'SELECT 1', '1 row');
+      add('Loading, up to a first query', { seconds: await tab.page.evaluate(() => performance.now() / 1000) });
+      await tab.page.locator('[data-offline=ready]').waitFor();
+      await tab.finish(0);
       for (const [name, sql, headline] of statementsOn('demo.teas')) add(name, await run(tab, sql, headline));
     });
   }

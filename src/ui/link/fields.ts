@@ -80,6 +80,7 @@ const FIELDS = {
     stage: text,
     show: text,
     beside: list,
+    since: text,
     reads: text,
     origin: text,
   },

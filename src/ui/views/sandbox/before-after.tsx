@@ -31,7 +31,7 @@ function useFigures(address: TableAddress, where: string | undefined) {
 
 type Figures = ReturnType<typeof useFigures>;
 
-/** A forked table as it was, and as the statements have left it. Both sides are read by the ordinary questions. */
+/** A table as it was, and as the statements have left it. Both sides are read by the ordinary questions. */
 export function BeforeAfter({ before, after }: { before: TableAddress; after: TableAddress }) {
   const { findings } = useMessages();
   const { compare: words } = useWords();

@@ -83,7 +83,7 @@ export const EXERCISES: { [Name in ExerciseName]: Exercise<keyof Words[Name]['go
     goals: {
       price: is('SELECT name, price FROM demo.teas ORDER BY id', 'Sencha,550;Hojicha,400;Matcha,900'),
       vector: holds("SELECT count(*) > 0 FROM demo.teas.delete_files WHERE file_format = 'PUFFIN'"),
-      kept: is("SELECT _last_updated_sequence_number, _pos FROM demo.teas WHERE name = 'Matcha'", '1,2'),
+      kept: holds('SELECT count(*) = 1 FROM demo.teas.entries WHERE file_sequence_number = 1 AND status < 2'),
     },
     solution: () =>
       script(

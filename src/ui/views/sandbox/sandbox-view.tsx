@@ -82,7 +82,10 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
   const tables = useMemo(() => (run ? tablesAfter(run, chosen) : []), [run, chosen]);
   const filtered = useMemo(() => statement && filterOf(statement.text)?.table, [statement]);
   const shown = useShownTables(tables, change ? undefined : tableNamed(tables, filtered));
-  const forked = tables.find(({ name, number }) => name === run?.fork?.name && number !== undefined);
+  // Before the first statement there is only a fork, so without `since` no other table is compared.
+  const since = Math.max(0, Number(fields.since) || 0);
+  const compared = shown.length === 1 && (shown[0]!.number ?? 0) > since ? shown[0] : undefined;
+  const baseline = run && compared && tablesAfter(run, since).find(({ name }) => name === compared.name);
   const failed = statements.findIndex(isRefused);
   const step = (by: 1 | -1) => (by > 0 ? void runner.runNext() : runner.undo());
   useStepKeys(present && !stage ? step : undefined, true);
@@ -144,7 +147,7 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
           {statement && (
             <Story statement={statement} tables={tables} stage={stage} isForked={change?.table === run?.fork?.name} />
           )}
-          {forked && run?.fork && !stage && <BeforeAfter before={run.fork.address} after={forked.moment.address} />}
+          {baseline && !stage && <BeforeAfter before={baseline.moment.address} after={compared.moment.address} />}
           {!change && result}
           {change && !stage && <LooseFiles change={change} />}
           {shown.length > 0 ? (

@@ -67,7 +67,8 @@ function Tally({ change }: { change: Change }) {
   const { reused, removed, erased } = change;
   const counts = [
     ['added', keptFiles(change).length, 'added'],
-    ['reused', reused.count, 'plain'],
+    // Files that come back from another snapshot are reused too, and this count would miss them.
+    ...(['move-ref', 'cherry-pick'].includes(change.reason.kind) ? [] : [['reused', reused.count, 'plain'] as const]),
     ['removed', removed.count, 'deleted'],
     ...(erased.count > 0 ? [['erased', erased.count, 'deleted'] as const] : []),
   ] as const;

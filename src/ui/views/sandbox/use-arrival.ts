@@ -4,6 +4,7 @@ import { ask } from '../../../worker/client.ts';
 import { navigate } from '../../link/link.ts';
 import { type ForkRequest, requestedFork } from '../../link/sandbox-link.ts';
 import { allowFork } from './consent.tsx';
+import { statementEnds } from './script-text.ts';
 import { scriptChange } from './use-script.ts';
 
 /** A table of the sandbox needs no fork: its own script goes on. */
@@ -25,7 +26,8 @@ export function useArrival(runAll: () => unknown): boolean {
       .then((source) => {
         if (!isHere) return;
         const draft = request.statements.map((statement) => `${statement};`).join('\n');
-        navigate(scriptChange({ source, draft }), 'replace');
+        const since = statementEnds(source.script).length;
+        navigate({ ...scriptChange({ source, draft }), since: since > 0 ? String(since) : undefined }, 'replace');
         setArrived(request);
       })
       .finally(() => requestedFork.set(undefined));
