@@ -267,6 +267,13 @@ test('Health’s and Prune’s advice is tried on a fork, with before and after'
   await story(page).getByRole('link', { name: 'Diff' }).click();
   await expect(app.headline).toHaveText(/^(0 rows|No rows?) changed/);
 
+  // A table of the sandbox is not forked again: its own script goes on.
+  await app.open('sandbox', { example: 'maintenance' });
+  await page.getByRole('link', { name: 'Health' }).click();
+  await page.getByRole('button', { name: 'Try it' }).first().click();
+  await expect(figure('Data files')).toHaveText('5 → 1');
+  await expect(log(page)).toHaveCount(7);
+
   await app.open('prune', { table: 'sample:purchases', where: 'amount = 500' });
   const reads = /\d+ of \d+/.exec(await app.headline.innerText())![0];
   await page.getByRole('button', { name: 'Try it' }).click();

@@ -33,6 +33,15 @@ function optionsFor<Name extends CallName>(name: Name, request: RequestOf<Name> 
   });
 }
 
+/** Keeps an answer that is already at hand, so that `useAsk` need not wait for it. */
+export function keepAnswer<Name extends CallName>(
+  name: Name,
+  request: RequestOf<Name>,
+  answer: Answer<ResultOf<Name>>,
+): void {
+  queryClient.setQueryData(optionsFor(name, request, attempts.get()).queryKey, answer);
+}
+
 export interface Asked<Result> {
   /** The answer, or while `stale` the answer to an earlier request. */
   data: Result | undefined;

@@ -26,6 +26,7 @@ import { TablePanes, useShownTables } from './table-panes.tsx';
 import { Tools } from './tools.tsx';
 import { useArrival } from './use-arrival.ts';
 import { useFiles } from './use-files.ts';
+import { useRehearsal } from './use-rehearsal.ts';
 import { isRefused, useRunner } from './use-runner.ts';
 import { useScript } from './use-script.ts';
 import { useWords, WithWords } from './words.tsx';
@@ -67,6 +68,7 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
   const { source, draft, exercise } = script;
   const { last, current, problem, notices } = useRun(source);
   useAllowPinned(current);
+  useRehearsal(last !== undefined);
   const runner = useRunner(script, current);
   useBusy(useArrival(runner.runAll));
   const takeFiles = useFiles(source.script, runner);

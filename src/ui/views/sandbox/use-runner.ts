@@ -4,6 +4,7 @@ import type { Span } from '../../../base/sql-tokens.ts';
 import type { SandboxRun, StatementOutcome } from '../../../sandbox/outcome.ts';
 import { askVisibly } from '../../asking/activity.ts';
 import { useBusy } from '../../asking/busy.tsx';
+import { keepAnswer } from '../../asking/use-ask.ts';
 import { navigate } from '../../link/link.ts';
 import { causeOf } from './failure.ts';
 import { closedAt, statementEnds, textAfter } from './script-text.ts';
@@ -40,19 +41,18 @@ export function useRunner(script: Script, run: SandboxRun | undefined) {
       // A script that was written by hand may lack its last semicolon.
       const done = closedAt(source.script, statementEnds(source.script).at(-1));
       const whole = done + text;
-      const { result } = await askVisibly('sandboxRun', { ...source, script: whole }, signal);
+      const answer = await askVisibly('sandboxRun', { ...source, script: whole }, signal);
       if (latest.current.source.script !== source.script) return;
-      const fresh = result.statements.filter(({ from }) => from >= done.length);
+      const fresh = answer.result.statements.filter(({ from }) => from >= done.length);
       const failed = fresh.find(isRefused);
       const end = (failed ? fresh[fresh.indexOf(failed) - 1] : fresh.at(-1))?.to;
       const rest = end === undefined ? text : textAfter(whole, end);
       // What was typed while it ran is kept.
       const next = latest.current.draft === draft ? redraft(rest) : latest.current.draft;
+      const reached = { ...source, script: end ? closedAt(whole, end) : done };
+      if (!failed) keepAnswer('sandboxRun', reached, answer);
       if (end !== undefined || next !== draft)
-        navigate({
-          ...scriptChange({ source: { ...source, script: end ? closedAt(whole, end) : done }, draft: next }),
-          show: undefined,
-        });
+        navigate({ ...scriptChange({ source: reached, draft: next }), show: undefined });
       const shift = whole.length - rest.length;
       setRefusal(
         failed && {
