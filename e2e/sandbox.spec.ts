@@ -8,7 +8,6 @@ import { asPublicSite, scanCode } from './support/sharing.ts';
 import { staticHost } from './support/static-host.ts';
 import { App, expect, test } from './support/test.ts';
 
-test.describe.configure({ mode: 'parallel' });
 test.use({ viewport: { width: 1280, height: 720 } });
 
 const CREATE = "CREATE TABLE demo.t (id INT, name STRING) USING iceberg TBLPROPERTIES ('format-version' = '3')";
