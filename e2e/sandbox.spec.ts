@@ -8,7 +8,6 @@ import { asPublicSite, scanCode } from './support/sharing.ts';
 import { staticHost } from './support/static-host.ts';
 import { App, expect, test } from './support/test.ts';
 
-test.describe.configure({ mode: 'parallel' });
 test.use({ viewport: { width: 1280, height: 720 } });
 
 const CREATE = "CREATE TABLE demo.t (id INT, name STRING) USING iceberg TBLPROPERTIES ('format-version' = '3')";
@@ -266,6 +265,13 @@ test('Health’s and Prune’s advice is tried on a fork, with before and after'
   expect(after).toBeLessThan(before!);
   await story(page).getByRole('link', { name: 'Diff' }).click();
   await expect(app.headline).toHaveText(/^(0 rows|No rows?) changed/);
+
+  // A table of the sandbox is not forked again: its own script goes on.
+  await app.open('sandbox', { example: 'maintenance' });
+  await page.getByRole('link', { name: 'Health' }).click();
+  await page.getByRole('button', { name: 'Try it' }).first().click();
+  await expect(figure('Data files')).toHaveText('5 → 1');
+  await expect(log(page)).toHaveCount(7);
 
   await app.open('prune', { table: 'sample:purchases', where: 'amount = 500' });
   const reads = /\d+ of \d+/.exec(await app.headline.innerText())![0];
