@@ -138,7 +138,10 @@ export async function summarize(
     // Any change of a boolean is a flip, so it is a pattern only if no row of its segment is spared.
     const isFlip =
       about.kind === 'unexplained' && claim.subject.eligible && reach?.within === claim.rows && reach.of === claim.rows;
-    return { about: isFlip ? { kind: 'flipped' } : about, member, rows: claim.rows, where, reach };
+    const statement = { about, member, rows: claim.rows, where, reach };
+    if (!isFlip) return statement;
+    const [was, is] = [rows.sql(member!, 'before'), rows.sql(member!, 'after')];
+    return { ...statement, about: { kind: 'flipped' }, where: `${is} != ${was}` };
   });
   const told = new Set(statements.map(({ member }) => member));
   for (const { member, updated: count } of changed)
