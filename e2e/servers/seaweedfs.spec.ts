@@ -60,7 +60,7 @@ test('the page gets in through the launcher, and lists each namespace once', asy
 
   await page.goto((await keep(startLauncher([]))).link);
   await fill();
-  await expect(page.locator('main').getByRole('listitem')).toHaveText([/^hr/, /^east/, 'employees']);
+  await expect(page.getByRole('grid').getByRole('link').first()).toHaveText('hr.east.employees');
   await page.getByRole('link', { name: 'employees' }).click();
   await expectSample(app, 'employees');
 });

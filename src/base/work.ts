@@ -3,7 +3,7 @@ import type { Problem } from './problem.ts';
 import { awaitedLater } from './streams.ts';
 
 export interface Progress {
-  unit: 'namespaces' | 'folders' | 'manifests' | 'files' | 'snapshots' | 'rows' | 'bytes' | 'tasks';
+  unit: 'namespaces' | 'folders' | 'tables' | 'manifests' | 'files' | 'snapshots' | 'rows' | 'bytes' | 'tasks';
   done: number;
   total: number;
 }

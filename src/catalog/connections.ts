@@ -63,11 +63,14 @@ export class Connections {
     this.#samples = sampleStorage(platform.samples);
   }
 
-  /** An address that names its metadata file is answered from memory; any other looks for the newest commit. */
-  async open(address: TableAddress, work: Work): Promise<Opened> {
+  /**
+   * An address that names its metadata file is answered from memory; any other looks for the newest commit. The search
+   * of a warehouse may stop at `enough` tables.
+   */
+  async open(address: TableAddress, work: Work, enough?: number): Promise<Opened> {
     const key = keyOf(address);
     if (this.#pinned.has(key)) return this.#pinned.get(key, () => this.#load(address, work));
-    const opened = await this.#load(address, work);
+    const opened = await this.#load(address, work, enough);
     if (opened.kind !== 'table') return opened;
     const pin = keyOf(opened.pinned);
     // The file that was current until now must not go on saying so.
@@ -148,7 +151,7 @@ export class Connections {
     return change;
   }
 
-  async #load(address: TableAddress, work: Work): Promise<Opened> {
+  async #load(address: TableAddress, work: Work, enough?: number): Promise<Opened> {
     const { catalog, warehouse } = address;
     const named = address.metadata?.split(/[\\/]/).at(-1) || undefined;
     const isSample = schemeOf(address.table) === 'sample';
@@ -160,7 +163,7 @@ export class Connections {
         name,
         address: { table: location, sandbox: address.sandbox },
       }));
-      return { kind: 'warehouse', tables };
+      return { kind: 'warehouse', tables, search: 'whole' };
     }
     const inSandbox = sandbox?.tables.find(({ location }) => location === address.table);
     const storage = inSandbox ? sandbox!.storage : this.#storageFor(inCatalog);
@@ -168,7 +171,7 @@ export class Connections {
       fail({ code: 'sandbox-table-gone', location: address.table });
     const origin = inCatalog
       ? await originIn((await this.connected()).gateway, inCatalog, named, work)
-      : await originAt(storage, inSandbox?.location ?? (await this.#locationOf(address.table)), named, work);
+      : await originAt(storage, inSandbox?.location ?? (await this.#locationOf(address.table)), named, work, enough);
     if (origin.kind === 'warehouse') return origin;
 
     const { metadataLocation, json, pointer, notices } = origin;

@@ -4,6 +4,7 @@ import type { Json } from '../formats/json.ts';
 import type { TableMetadata } from '../iceberg/spec/metadata.ts';
 import type { Table, TableFiles } from '../iceberg/table/table.ts';
 import type { Storage } from '../storage/storage.ts';
+import type { TablesBelow } from './folder/tables-below.ts';
 
 /** What a link or a command says of where a table is. It holds no secret. */
 export interface TableAddress {
@@ -59,6 +60,7 @@ export interface OpenedView {
 export interface OpenedWarehouse {
   kind: 'warehouse';
   tables: { name: string[]; address: TableAddress }[];
+  search: TablesBelow['search'];
 }
 
 export type Opened = OpenedTable | OpenedView | OpenedWarehouse;

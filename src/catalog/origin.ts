@@ -32,17 +32,19 @@ export async function originAt(
   typed: string,
   named: string | undefined,
   work: Work,
+  enough?: number,
 ): Promise<Origin | OpenedWarehouse> {
   // A folder may be called x.zip too.
   const isZipFile = isArchive(typed) && !(await storage.list(typed, work.signal).catch(() => undefined))?.length;
   const location = isZipFile ? `${typed}!` : typed;
-  const found = await find(storage, location, named, work);
+  const found = await find(storage, location, named, work, enough);
   if (found.kind === 'warehouse') {
     const [only, ...others] = found.tables;
     // Zipping a table puts its folder at the top of the archive.
-    if (isZipFile && only && others.length === 0) return originAt(storage, join(location, ...only), named, work);
+    if (isZipFile && only && others.length === 0 && found.search !== 'begun')
+      return originAt(storage, join(location, ...only), named, work);
     const tables = found.tables.map((name) => ({ name, address: { table: typedForm(join(location, ...name)) } }));
-    return { kind: 'warehouse', tables };
+    return { ...found, tables };
   }
   const { folder, choice } = found;
   return {

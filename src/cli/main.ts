@@ -15,6 +15,7 @@ import { addRows } from './commands/rows.ts';
 import { addSandbox } from './commands/sandbox.ts';
 import { addServe } from './commands/serve.ts';
 import { addSql } from './commands/sql.ts';
+import { addTables } from './commands/tables.ts';
 import { startDecodingThread } from './node/threads.ts';
 import { printProblem } from './output.ts';
 
@@ -43,6 +44,7 @@ addPlan(program);
 addRows(program);
 addMeta(program);
 addHealth(program);
+addTables(program);
 addDiff(program);
 addSql(program);
 addProfile(program);

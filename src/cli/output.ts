@@ -70,7 +70,7 @@ function writeWhole(text: string | Uint8Array): void {
 export async function openTable(
   table: string,
   options: Omit<TableOptions, 'format'>,
-): Promise<{ request: TableRequest; context: Context }> {
+): Promise<{ request: TableRequest; context: Context; isWarehouse: boolean }> {
   let reportedAt = performance.now();
   const work = new Work({
     onNotice: (notice) => printProblem(notice, 'warning'),
@@ -85,11 +85,12 @@ export async function openTable(
   const { catalog, warehouse, metadata, root, tz, sparkTable } = options;
   const engineName = sparkTable ? parseIdentifier(sparkTable) : undefined;
   const address = { table, catalog, warehouse, metadata, root };
-  const opened = table ? await connections.open(address, work) : undefined;
+  const opened = table ? await connections.open(address, work, 2) : undefined;
   if (opened?.kind === 'table') for (const notice of opened.notices) work.notice(notice);
   return {
     request: { address: opened?.kind === 'table' ? opened.pinned : address, zone: tz, engineName },
     context: { connections, work },
+    isWarehouse: !opened || opened.kind === 'warehouse',
   };
 }
 

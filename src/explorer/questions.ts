@@ -29,11 +29,14 @@ import { sqlQuestions } from './sql/questions.ts';
 import { newestMetadata, open, sampleIndex } from './table/open.ts';
 import { overview, totals } from './table/overview.ts';
 import { resolveRefs } from './table/resolve.ts';
-import { viewDetail } from './table/view.ts';
+import { viewDetail, viewSources } from './table/view.ts';
 import { fileDetail } from './tree/file-detail.ts';
 import { manifestDetail, manifestListDetail } from './tree/manifest-detail.ts';
 import { metadataDetail, snapshotDetail } from './tree/metadata-detail.ts';
 import { droppedManifests, tree, treeBranch } from './tree/tree.ts';
+import { checkup } from './warehouse/checkup.ts';
+import { glance } from './warehouse/glance.ts';
+import { tableList } from './warehouse/listing.ts';
 
 /** What the page can ask. Requests and results are plain data, and results are no larger than a screen needs. */
 export const questions = {
@@ -44,6 +47,10 @@ export const questions = {
   servedByLauncher,
   browse,
   checkConnection,
+
+  tableList,
+  glance,
+  checkup,
 
   open,
   newestMetadata,
@@ -67,6 +74,7 @@ export const questions = {
   parquetLayout,
   puffinLayout,
   viewDetail,
+  viewSources,
   predicateSuggestions,
   prune,
   pruneBranch,

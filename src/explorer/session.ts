@@ -35,10 +35,13 @@ export interface Context {
   work: Work;
 }
 
+const TABLES_NAMED = 10;
+
 export async function openedTable({ address }: TableRequest, { connections, work }: Context): Promise<OpenedTable> {
-  const opened = await connections.open(address, work);
+  const opened = await connections.open(address, work, TABLES_NAMED);
   if (opened.kind === 'table') return opened;
-  const tables = opened.kind === 'warehouse' ? opened.tables.slice(0, 10).map((entry) => entry.address.table) : [];
+  const tables =
+    opened.kind === 'warehouse' ? opened.tables.slice(0, TABLES_NAMED).map((entry) => entry.address.table) : [];
   return fail({ code: 'not-a-table', location: publicLocation(address.table), found: opened.kind, tables });
 }
 
@@ -62,15 +65,15 @@ export async function stateOf(request: StateRequest, context: Context): Promise<
   return { table, ...resolveRef(table.metadata, request.at, request.zone) };
 }
 
-const tableIds = new WeakMap<Table, number>();
+const tableIds = new WeakMap<Table | Connections, number>();
 const memos: { clear(): void }[] = [];
 let tableCount = 0;
 
-/** Makes a function that computes a result once for each table and key, keeping the last `capacity`. */
+/** Makes a function that computes a result once for each table (or all connections) and key, keeping the last `capacity`. */
 export function tableMemo<V>(capacity: number) {
   const memo = new Memo<V>(capacity);
   memos.push(memo);
-  return (table: Table, key: unknown[], work: Work, compute: (work: Work) => Promise<V>): Promise<V> => {
+  return (table: Table | Connections, key: unknown[], work: Work, compute: (work: Work) => Promise<V>): Promise<V> => {
     if (!tableIds.has(table)) tableIds.set(table, tableCount++);
     return memo.get(JSON.stringify([tableIds.get(table), ...key.map(String)]), work, compute);
   };

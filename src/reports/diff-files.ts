@@ -2,7 +2,9 @@ import { encodeUtf8 } from '../base/bytes.ts';
 import type { HealthRequest } from '../explorer/health/health.ts';
 import type { CheckedRequest } from '../explorer/review/review.ts';
 import type { Context } from '../explorer/session.ts';
+import type { CheckupRequest } from '../explorer/warehouse/checkup.ts';
 import type { Messages } from '../messages/index.ts';
+import { checkupDocument } from './checkup.ts';
 import { changelogReport, type DiffReportRequest, diffReport } from './diff.ts';
 import { type DocumentFormat, SAMPLE_ROWS } from './document/blocks.ts';
 import { diffDocument } from './document/diff.ts';
@@ -15,7 +17,8 @@ import { writeParquet } from './parquet.ts';
 export type DocumentRequest =
   | { report: 'diff'; request: DiffReportRequest }
   | { report: 'review'; request: CheckedRequest }
-  | { report: 'health'; request: HealthRequest };
+  | { report: 'health'; request: HealthRequest }
+  | { report: 'checkup'; request: CheckupRequest };
 
 export type DiffFileRequest =
   | { report: 'diff' | 'changelog'; request: DiffReportRequest; format: 'parquet' }
@@ -35,6 +38,8 @@ export async function* diffFile(
     ? diffDocument(asked.request, own)
     : asked.report === 'review'
       ? reviewDocument(asked.request, own)
-      : healthDocument(asked.request, own));
+      : asked.report === 'health'
+        ? healthDocument(asked.request, own)
+        : checkupDocument(asked.request, own));
   yield encodeUtf8((asked.format === 'html' ? htmlOf : markdownOf)(blocks, messages));
 }

@@ -4,6 +4,7 @@ import { noteGuessedName } from '../explorer/session.ts';
 import { type Finding, SEVERITIES, type Severity } from '../iceberg/inspect/health/finding.ts';
 import { listOf, struct } from '../iceberg/inspect/meta/meta-table.ts';
 import type { Value } from '../iceberg/spec/values.ts';
+import type { Messages } from '../messages/index.ts';
 import type { Report, ReportContext } from './report.ts';
 import { printable } from './text-table.ts';
 
@@ -15,7 +16,7 @@ declare module '../base/problem.ts' {
   }
 }
 
-const ENGINES = { spark: 'Spark', trino: 'Trino' };
+export const ENGINES = { spark: 'Spark', trino: 'Trino' };
 
 const HEAD = { rule: 'string', severity: 'string', message: 'string' } as const;
 export const FLAT = struct({ ...HEAD, evidence: 'string', fix: 'string' }).fields;
@@ -37,6 +38,33 @@ export const NESTED = struct({
 export const countAtLeast = (least: Severity, findings: { severity: Severity }[]): number =>
   findings.filter(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least)).length;
 
+export function findingRow(finding: Finding, isNested: boolean, { findings }: Messages): Value[] {
+  const { rule, severity, figure, threshold, count, total, examples, evidence, fix } = finding;
+  const words = findings.rules[rule];
+  const head = [rule, severity, words.message(finding)];
+  if (!isNested) return [...head, findings.comparison(words.measure(finding)), fix.spark.join('; ') || words.advice];
+  const figures = [figure, threshold.value, threshold.property?.name ?? null, BigInt(count), BigInt(total)];
+  return [
+    ...head,
+    [...figures, examples, evidence?.table ?? null, evidence?.where ?? null],
+    [words.advice, fix.spark, fix.trino],
+  ];
+}
+
+export function findingParagraph(finding: Finding, { findings }: Messages): string {
+  const words = findings.rules[finding.rule];
+  const commands = (engine: 'spark' | 'trino') => finding.fix[engine].map((sql) => `${ENGINES[engine]}: ${sql};`);
+  const body = [
+    words.message(finding),
+    findings.comparison(words.measure(finding)),
+    words.advice,
+    ...commands('spark'),
+    ...commands('trino'),
+  ];
+  const head = `${findings.severities[finding.severity]}: ${words.title} (${finding.rule})`;
+  return [head, ...body].map(printable).join('\n  ');
+}
+
 export async function healthReport(
   request: HealthRequest & { failOn?: Severity | undefined },
   context: ReportContext,
@@ -46,34 +74,10 @@ export async function healthReport(
   if (footers && footers.read < footers.total)
     context.work.notice({ code: 'footers-sampled', read: footers.read, total: footers.total });
   if (findings.some(({ fix }) => fix.spark.length > 0)) await noteGuessedName(request, context);
-  const { rules, comparison, severities } = context.messages.findings;
   const isNested = context.format === 'jsonl';
-  const rowOf = (finding: Finding): Value[] => {
-    const { rule, severity, figure, threshold, count, total, examples, evidence, fix } = finding;
-    const words = rules[rule];
-    const head = [rule, severity, words.message(finding)];
-    if (!isNested) return [...head, comparison(words.measure(finding)), fix.spark.join('; ') || words.advice];
-    const figures = [figure, threshold.value, threshold.property?.name ?? null, BigInt(count), BigInt(total)];
-    return [
-      ...head,
-      [...figures, examples, evidence?.table ?? null, evidence?.where ?? null],
-      [words.advice, fix.spark, fix.trino],
-    ];
-  };
-
-  const paragraph = (finding: Finding): string => {
-    const words = rules[finding.rule];
-    const commands = (engine: 'spark' | 'trino') => finding.fix[engine].map((sql) => `${ENGINES[engine]}: ${sql};`);
-    const body = [
-      words.message(finding),
-      comparison(words.measure(finding)),
-      words.advice,
-      ...commands('spark'),
-      ...commands('trino'),
-    ];
-    return [`${severities[finding.severity]}: ${words.title} (${finding.rule})`, ...body].map(printable).join('\n  ');
-  };
-  const prose = `${[context.messages.health.headline(findings.length), ...findings.map(paragraph)].join('\n\n')}\n`;
+  const { messages } = context;
+  const paragraphs = findings.map((finding) => findingParagraph(finding, messages));
+  const prose = `${[messages.health.headline(findings.length), ...paragraphs].join('\n\n')}\n`;
 
   function conclude() {
     const isReported = findings.some(({ rule }) => rule === 'missing-files' || rule === 'broken-history');
@@ -86,5 +90,6 @@ export async function healthReport(
     const failing = failOn ? countAtLeast(failOn, findings) : 0;
     if (failing > 0) fail({ code: 'health-failed', severity: failOn!, findings: failing });
   }
-  return { fields: isNested ? NESTED : FLAT, batches: [findings.map(rowOf)], prose, conclude };
+  const rows = findings.map((finding) => findingRow(finding, isNested, messages));
+  return { fields: isNested ? NESTED : FLAT, batches: [rows], prose, conclude };
 }

@@ -1,5 +1,6 @@
 import type { TableRequest } from '../explorer/session.ts';
 import { rowJson } from '../iceberg/spec/format.ts';
+import { checkupReport } from './checkup.ts';
 import { columnsReport } from './columns.ts';
 import { commitsReport } from './commits.ts';
 import { csvField, spreadsheetField } from './csv.ts';
@@ -13,6 +14,7 @@ import { reviewReport } from './review.ts';
 import { rowsReport } from './rows.ts';
 import { explainReport, sqlReport } from './sql.ts';
 import { summaryReport } from './summary.ts';
+import { tablesReport } from './tables.ts';
 import { textTable } from './text-table.ts';
 
 /** A command and its view's Export run the same report, so they give the same bytes. */
@@ -29,6 +31,8 @@ const reports = {
   commits: commitsReport,
   sql: sqlReport,
   explain: explainReport,
+  tables: tablesReport,
+  checkup: checkupReport,
 };
 
 export type ReportName = keyof typeof reports;

@@ -1,6 +1,8 @@
 import { questions } from '../explorer/questions.ts';
 import type { Context } from '../explorer/session.ts';
+import { type CheckupRequest, checkup } from '../explorer/warehouse/checkup.ts';
 import { loadMessages } from '../messages/index.ts';
+import { type Engine, scriptOf } from '../reports/checkup.ts';
 import { copiedRange } from '../reports/clipboard.ts';
 import { type DiffFileRequest, diffFile } from '../reports/diff-files.ts';
 import { type ReportName, type ReportRequest, reportFile } from '../reports/index.ts';
@@ -26,4 +28,8 @@ async function exportDiff(request: DiffFileRequest & { language: string }, conte
   return new Blob(parts);
 }
 
-export const calls = { ...questions, ...sandboxQuestions, exportReport, exportDiff, copiedRange };
+async function checkupScript(request: CheckupRequest & { engine: Engine; language: string }, context: Context) {
+  return scriptOf(await checkup(request, context), request.engine, await loadMessages(request.language));
+}
+
+export const calls = { ...questions, ...sandboxQuestions, checkupScript, exportReport, exportDiff, copiedRange };

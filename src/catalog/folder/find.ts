@@ -1,31 +1,34 @@
 import { fail, problemOf } from '../../base/problem.ts';
-import { readAhead, type Work } from '../../base/work.ts';
+import type { Work } from '../../base/work.ts';
 import { folderOf, join, nameOf } from '../../storage/location.ts';
 import type { Storage, StorageEntry } from '../../storage/storage.ts';
 import { isDenial } from './absence.ts';
 import { type Choice, MetadataFolder } from './metadata-folder.ts';
-import { isJsonName, isMetadataName } from './metadata-names.ts';
+import { isJsonName } from './metadata-names.ts';
+import { DATABRICKS_FOLDER, holds, type TablesBelow, tablesBelow } from './tables-below.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'no-table': { location: string; found: 'nothing' | 'other-files' | 'delta' | 'hudi' | 'file' };
     'cannot-list': { location: string };
-    'warehouse-partial': { location: string; folders: number };
   }
 }
 
-export type Found =
-  { kind: 'table'; folder: MetadataFolder; choice: Choice } | { kind: 'warehouse'; tables: string[][] };
+export type Found = { kind: 'table'; folder: MetadataFolder; choice: Choice } | ({ kind: 'warehouse' } & TablesBelow);
 
-/** Databricks keeps a table's `metadata` folder in this one, beside the data. */
-const DATABRICKS_FOLDER = '_iceberg';
-
-const MOST_FOLDERS = 20_000;
-const DEEPEST = 8;
 const OPTIONAL_LISTING_MS = 5000;
 
-/** What lies at a location: a table's metadata file, or a folder of tables. `named` overrides the choice of file. */
-export async function find(storage: Storage, location: string, named: string | undefined, work: Work): Promise<Found> {
+/**
+ * What lies at a location: a table's metadata file, or a folder of tables. `named` overrides the choice of file, and
+ * `enough` ends the search of a warehouse once it has found so many tables.
+ */
+export async function find(
+  storage: Storage,
+  location: string,
+  named: string | undefined,
+  work: Work,
+  enough = Infinity,
+): Promise<Found> {
   // A bucket may let files be read that it will not list. The refusal matters only if none is found.
   let refusal: unknown;
   const list = (folder: string, signal = work.signal) =>
@@ -72,8 +75,8 @@ export async function find(storage: Storage, location: string, named: string | u
   const inDatabricks =
     holds(entries, DATABRICKS_FOLDER) && (await tableIn(join(location, DATABRICKS_FOLDER, 'metadata')));
   if (inDatabricks) return inDatabricks;
-  const tables = await tablesBelow(storage, location, entries, work);
-  if (tables.length > 0) return { kind: 'warehouse', tables };
+  const below = await tablesBelow(storage, location, entries, enough, work);
+  if (below.tables.length > 0) return { kind: 'warehouse', ...below };
   const isFile =
     entries.length === 0 &&
     (await storage.size(location, work.signal).then(
@@ -102,47 +105,8 @@ async function briefly<T>(work: Work, run: (signal: AbortSignal) => Promise<T>):
   }
 }
 
-const holds = (entries: StorageEntry[], wanted: string) => entries.some(({ name }) => name === wanted);
-
 function contentsOf(entries: StorageEntry[]) {
   if (holds(entries, '_delta_log')) return 'delta';
   if (holds(entries, '.hoodie')) return 'hudi';
   return entries.length > 0 ? 'other-files' : 'nothing';
-}
-
-/** The paths of the tables below a folder, found a level at a time and without looking inside any table. */
-async function tablesBelow(storage: Storage, top: string, entries: StorageEntry[], work: Work): Promise<string[][]> {
-  const list = async (path: string[]) => (await storage.list(join(top, ...path), work.signal)) ?? [];
-  const subfolders = (path: string[], within: StorageEntry[]) =>
-    within
-      .filter(({ name, kind }) => kind === 'folder' && !/^\.|^(__MACOSX|_delta_log|node_modules)$|=/.test(name))
-      .map(({ name }) => [...path, name]);
-
-  async function visit(path: string[]) {
-    const within = await list(path);
-    const inside = [['metadata'], [DATABRICKS_FOLDER, 'metadata']].find(([name]) => holds(within, name!));
-    const metadata = inside ? await list([...path, ...inside]) : [];
-    const isTable =
-      [...within, ...metadata].some(({ name }) => isMetadataName(name)) ||
-      (metadata.some(({ name }) => isJsonName(name)) && metadata.some(({ name }) => name.endsWith('.avro')));
-    return { path, isTable, below: isTable ? [] : subfolders(path, within) };
-  }
-
-  const tables: string[][] = [];
-  let level = subfolders([], entries);
-  let visited = 0;
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth === DEEPEST || visited >= MOST_FOLDERS) {
-      work.notice({ code: 'warehouse-partial', location: top, folders: visited });
-      break;
-    }
-    const now = level.splice(0, MOST_FOLDERS - visited);
-    const total = visited + now.length;
-    for await (const { path, isTable, below } of readAhead(now, 8, work, visit)) {
-      if (isTable) tables.push(path);
-      level = level.concat(below);
-      work.progress('folders', ++visited, total);
-    }
-  }
-  return tables.sort((a, b) => (a.join('/') < b.join('/') ? -1 : 1));
 }

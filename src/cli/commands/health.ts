@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
 import { CHECKS, type Check } from '../../explorer/health/health.ts';
+import { checkup } from '../../explorer/warehouse/checkup.ts';
 import { SEVERITIES, type Severity } from '../../iceberg/inspect/health/finding.ts';
 import { en } from '../../messages/en/index.ts';
+import { type Engine, scriptOf } from '../../reports/checkup.ts';
 import { DOCUMENT_FORMATS, type DocumentFormat } from '../../reports/document/blocks.ts';
-import { type TableOptions, withTable } from '../options.ts';
-import { openTable, printReport } from '../output.ts';
+import { type TableOptions, withLocation } from '../options.ts';
+import { openTable, print, printReport } from '../output.ts';
 import { concludeReport, isDocument, printDocument, withSample } from './documents.ts';
 
 interface Options extends TableOptions<DocumentFormat> {
@@ -13,6 +15,7 @@ interface Options extends TableOptions<DocumentFormat> {
   depth: Check;
   allFooters?: boolean;
   failOn?: Severity;
+  sql?: Engine;
 }
 
 export function addHealth(program: Command): void {
@@ -24,14 +27,25 @@ export function addHealth(program: Command): void {
     .addOption(new Option('--depth <checks>', words.depth).choices(CHECKS).default('storage'))
     .option('--spark-table <name>', en.handoff.cli.table)
     .option('--all-footers', words.allFooters)
-    .addOption(new Option('--fail-on <severity>', words.failOn).choices(SEVERITIES));
-  withTable(withSample(command), [...DOCUMENT_FORMATS]).action(async (table: string, options: Options) => {
-    const { request, context } = await openTable(table, options);
-    const { at, depth, allFooters, failOn, format, sample } = options;
-    const checks = CHECKS.slice(0, CHECKS.indexOf(depth) + 1);
-    const asked = { ...request, at, checks, allFooters, failOn };
-    if (!isDocument(format)) return printReport('health', asked, context, format);
-    await printDocument({ report: 'health', request: asked }, format, sample, context);
-    await concludeReport('health', asked, context);
-  });
+    .addOption(new Option('--fail-on <severity>', words.failOn).choices(SEVERITIES))
+    .addOption(new Option('--sql <engine>', en.warehouse.cli.sql).choices(['spark', 'trino']));
+  withLocation(withSample(command), [...DOCUMENT_FORMATS]).action(run);
+}
+
+async function run(location: string | undefined, options: Options, command: Command): Promise<void> {
+  const words = en.warehouse.cli;
+  if (!location && !options.catalog) command.error(words.needsPlace);
+  const { request: place, context, isWarehouse } = await openTable(location ?? '', options);
+  const { at, depth, allFooters, failOn, format, sample, sql, sparkTable, metadata, root } = options;
+  const forOne = Object.entries({ at, 'spark-table': sparkTable, metadata, root }).find(([, value]) => value);
+  if (isWarehouse && forOne) command.error(words.oneTable(`--${forOne[0]}`));
+  if (!isWarehouse && sql) command.error(words.warehouseOnly);
+
+  const checks = CHECKS.slice(0, CHECKS.indexOf(depth) + 1);
+  const request = { ...place, at, checks, allFooters, failOn, nowMs: Date.now() };
+  const report = isWarehouse ? 'checkup' : 'health';
+  if (sql) await print(scriptOf(await checkup(request, context), sql, en));
+  else if (isDocument(format)) await printDocument({ report, request }, format, sample, context);
+  else return printReport(report, request, context, format);
+  await concludeReport(report, request, context);
 }

@@ -35,7 +35,7 @@ const folderOfTable = ({ opened }: Found) =>
   tableFolderOf(folderOf(opened.kind === 'table' ? opened.table.metadataLocation : opened.metadataLocation) ?? '');
 
 /** Folders may end in `.db` or in an id. */
-function plainName(folders: string[]): string[] {
+export function plainName(folders: string[]): string[] {
   const { namespace, table } = guessedName(folders);
   return [...folders.slice(0, -2), ...(folders.length > 1 ? namespace : []), table];
 }

@@ -1,5 +1,6 @@
-import type { OpenedTable, OpenedView, OpenedWarehouse, TableAddress } from '../../catalog/opened.ts';
+import type { OpenedTable, OpenedView, TableAddress } from '../../catalog/opened.ts';
 import type { Context } from '../session.ts';
+import { FIRST_SCREEN, type Listing, listingOf } from '../warehouse/listing.ts';
 import { type History, historyOf } from './snapshots.ts';
 
 export interface TableInfo extends Omit<OpenedTable, 'table' | 'notices'>, History {
@@ -9,15 +10,15 @@ export interface TableInfo extends Omit<OpenedTable, 'table' | 'notices'>, Histo
   metadataLocation: string;
 }
 
-export type OpenResult = TableInfo | Omit<OpenedView, 'json'> | OpenedWarehouse;
+export type OpenResult = TableInfo | Omit<OpenedView, 'json'> | ({ kind: 'warehouse' } & Listing);
 
 /** Reads one metadata file, and says what the frame needs to draw the header and the timeline. */
 export async function open(
   { address }: { address: TableAddress },
   { connections, work }: Context,
 ): Promise<OpenResult> {
-  const opened = await connections.open(address, work);
-  if (opened.kind === 'warehouse') return opened;
+  const opened = await connections.open(address, work, FIRST_SCREEN);
+  if (opened.kind === 'warehouse') return { kind: opened.kind, ...listingOf(opened) };
   if (opened.kind === 'view') {
     const { json, ...view } = opened;
     return view;

@@ -1,7 +1,11 @@
 import type { TableAddress } from '../../catalog/opened.ts';
+import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { fieldsById } from '../../iceberg/spec/types.ts';
 import { parseViewMetadata, type ViewVersion } from '../../iceberg/spec/view.ts';
 import type { Context } from '../session.ts';
+import { referencesIn } from '../sql/references.ts';
+import { Scope } from '../sql/scope.ts';
+import { lexemesOf } from '../sql/statement.ts';
 import { type Raw, rawJson } from '../tree/raw.ts';
 import { type FieldInfo, plainFieldInfo } from './overview.ts';
 
@@ -41,6 +45,33 @@ export async function viewDetail(
     properties: [...properties],
     raw: rawJson(json),
   };
+}
+
+/** The tables that a version's SQL names. A name alone is of the version's default namespace. */
+export function tablesRead({ representations: [first], defaultNamespace }: ViewVersion): string[][] {
+  const names = referencesIn(lexemesOf(first?.sql ?? ''))
+    .filter(({ changes }) => !changes)
+    .map(({ parts }) => (parts.length > 1 ? parts : [...defaultNamespace, ...parts]));
+  return [...new Map(names.map((name) => [JSON.stringify(name), name])).values()];
+}
+
+/** Those tables, each with its address if it lies in the view's own catalog or warehouse. */
+export async function viewSources(
+  { address, versionId }: { address: TableAddress; versionId: number },
+  context: Context,
+): Promise<{ name: string[]; address: TableAddress | undefined }[]> {
+  const scope = await Scope.of(address, context);
+  const opened = scope.open?.opened;
+  if (opened?.kind !== 'view') return [];
+  const { versions } = parseViewMetadata(opened.metadataLocation, opened.json);
+  const version = versions.find((one) => one.versionId === versionId);
+  const find = async (name: string[]) => {
+    const found = (await attempt(() => scope.find(name))).value;
+    // A name that starts with another catalog may have a namesake here.
+    const isHere = found && (name.length <= found.name.length || name[0] === version?.defaultCatalog);
+    return { name, address: isHere ? found.address : undefined };
+  };
+  return Promise.all((version ? tablesRead(version) : []).map(find));
 }
 
 function versionInfo({ schema, summary, ...version }: ViewVersion): VersionInfo {

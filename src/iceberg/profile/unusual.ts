@@ -105,6 +105,9 @@ function volumes(commits: Commit[], report: Report): void {
   });
 }
 
+const longestUsual = (gaps: number[]): number =>
+  median(gaps) + Math.max(6 * deviation(gaps), median(gaps) / 5, 600_000);
+
 function lateness(commits: Commit[], report: Report): void {
   const points = gapsOf(commits).map((gapMs, i) => ({ commit: commits[i + 1]!, gapMs }));
   judge(points, report, (point, earlier, all) => {
@@ -114,8 +117,7 @@ function lateness(commits: Commit[], report: Report): void {
     const isWeekly = weeksBefore(point, all, Math.min(usualMs, WEEK_MS / 7) / 2).some(
       (peer) => gapMs < peer.gapMs + usualMs / 5,
     );
-    const isLate = gapMs > usualMs + Math.max(6 * spread, usualMs / 5, 600_000);
-    return isRegular && isLate && !isWeekly ? { kind: 'late', gapMs, usualMs } : undefined;
+    return isRegular && gapMs > longestUsual(gaps) && !isWeekly ? { kind: 'late', gapMs, usualMs } : undefined;
   });
 }
 
@@ -227,8 +229,27 @@ export function findUnusual(commits: Commit[], columns: FieldPath[]): Map<Commit
   return found;
 }
 
+const loadsOf = (commits: Commit[]) => commits.filter(({ snapshot }) => snapshot.operation !== 'replace');
+
 /** The median time between the latest loads, where they come regularly. */
 export function usualGap(commits: Commit[]): number | undefined {
-  const gaps = gapsOf(commits.filter(({ snapshot }) => snapshot.operation !== 'replace').slice(-WINDOW));
+  const gaps = gapsOf(loadsOf(commits).slice(-WINDOW));
   return gaps.length >= FEWEST && deviation(gaps) < median(gaps) / 4 ? median(gaps) : undefined;
+}
+
+/** How long a table that is loaded regularly has waited for its next load, if that is unusually long. */
+export function overdue(commits: Commit[], nowMs: number): { gapMs: number; usualMs: number } | undefined {
+  const usualMs = usualGap(commits);
+  if (!usualMs) return undefined;
+  const loads = loadsOf(commits);
+  const gaps = gapsOf(loads.slice(-WINDOW));
+  const times = loads.map(({ snapshot }) => snapshot.timestampMs);
+  const gapMs = nowMs - times.at(-1)!;
+  // A table that rests at night or at weekends had waited as long a day or a week ago, and was then loaded again.
+  const isResting = [WEEK_MS / 7, WEEK_MS].some((ago) => {
+    const [before, after] = [times.findLast((ms) => ms <= nowMs - ago), times.find((ms) => ms > nowMs - ago)];
+    return before !== undefined && after !== undefined && gapMs < after - before + usualMs / 5;
+  });
+  const isBursts = gaps.filter((gap) => gap > 1.5 * usualMs).length > gaps.length / 3;
+  return gapMs > longestUsual(gaps) && !isResting && !isBursts ? { gapMs, usualMs } : undefined;
 }

@@ -69,6 +69,8 @@ function standsOut({ pattern }: Tried, own: number[], others: number[], guesses:
   // Whatever overwrites a column fills its nulls on the way.
   if (pattern.kind === 'filled' && pattern.to === undefined) return own.length > others.length;
   if (isUnmistakable) return true;
+  // New values are often skewed towards one, such as 0, without that one being set on purpose.
+  if (pattern.kind === 'set' && own.length < 2 * AMID_NOISE.lead * rival) return false;
   if (own.length < AMID_NOISE.share * updates.slots.length) return false;
   const variety = distinct(own, updates, updates.was);
   if (pattern.kind === 'swapped') return variety >= 8 || own.length > others.length;

@@ -22,6 +22,7 @@ import { shell } from './shell.ts';
 import { sql } from './sql.ts';
 import { terms } from './terms.ts';
 import { tree } from './tree.ts';
+import { warehouse } from './warehouse.ts';
 import { why } from './why.ts';
 
 export const en = {
@@ -52,4 +53,5 @@ export const en = {
   profile,
   terms,
   tree,
+  warehouse,
 };

@@ -52,11 +52,9 @@ export const opening = {
   },
   list: {
     search: 'Search tables',
-    warehouse: (n: Count) => capitalized(counted(n, 'table')),
-    catalog: 'Catalog',
     found: (n: Count) => capitalized(counted(n, 'match', 'matches')),
     noMatch: (n: Count): string =>
-      n === 0 ? 'No table matches.' : 'Not known: no match is among the tables that could be listed.',
+      n === 0 ? 'No table matches.' : 'Not known: no match is among the tables that have been read.',
     noNamespace: 'This catalog has no namespace that you may see.',
     holds: (n: Count) => (n === 0 ? 'empty' : foundOf(n) === 0 ? 'could not be listed' : count(n)),
     view: 'view',

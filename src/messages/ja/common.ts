@@ -7,6 +7,7 @@ import { counted } from './grammar.ts';
 const UNITS: Record<Exclude<Progress['unit'], 'bytes'>, string> = {
   namespaces: '名前空間',
   folders: 'フォルダー',
+  tables: 'テーブル',
   tasks: 'タスク',
   manifests: 'マニフェスト',
   files: 'ファイル',

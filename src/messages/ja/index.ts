@@ -23,6 +23,7 @@ import { shell } from './shell.ts';
 import { sql } from './sql.ts';
 import { terms } from './terms.ts';
 import { tree } from './tree.ts';
+import { warehouse } from './warehouse.ts';
 import { why } from './why.ts';
 
 /** The commands speak only English, so their help is shared with it. */
@@ -54,4 +55,5 @@ export const ja: Messages = {
   profile,
   terms,
   tree,
+  warehouse,
 };

@@ -59,11 +59,8 @@ export const opening: Messages['opening'] = {
   },
   list: {
     search: 'テーブルを検索',
-    warehouse: (n) => `${counted(n, '個')}のテーブル`,
-    catalog: 'カタログ',
     found: (n) => `一致：${counted(n, '件')}`,
-    noMatch: (n) =>
-      n === 0 ? '一致するテーブルはありません。' : '不明です。一覧を取得できた範囲には見つかりませんでした。',
+    noMatch: (n) => (n === 0 ? '一致するテーブルはありません。' : '不明です。読み取れた範囲には見つかりませんでした。'),
     noNamespace: 'このカタログには、参照できる名前空間がありません。',
     holds: (n) => (n === 0 ? '空' : foundOf(n) === 0 ? '一覧を取得できません' : count(n)),
     view: 'ビュー',

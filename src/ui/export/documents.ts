@@ -18,7 +18,7 @@ export function documentExports(asked: DocumentRequest, { diff: { exports }, lan
   });
   return [
     choice(exports.html, 'html'),
-    ...(asked.report === 'health' ? [] : [choice(exports.bare, 'html', 0)]),
+    ...(asked.report === 'health' || asked.report === 'checkup' ? [] : [choice(exports.bare, 'html', 0)]),
     choice(exports.markdown, 'markdown'),
   ];
 }

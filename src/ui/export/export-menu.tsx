@@ -53,7 +53,8 @@ export function ExportMenu({ others = [], guard = (run) => run(), ...report }: E
       make: async () => (await askVisibly('exportReport', { ...report, format, language })).result,
     }),
   );
-  const isDocument = report.report === 'diff' || report.report === 'review' || report.report === 'health';
+  const isDocument =
+    report.report === 'diff' || report.report === 'review' || report.report === 'health' || report.report === 'checkup';
   const items = [...formats, ...others, ...(isDocument ? documentExports(report, messages) : [])].map(
     (choice): MenuItem => ({
       key: choice.label,

@@ -45,7 +45,7 @@ const FIELDS = {
     present: flag,
     follow: flag,
   },
-  tables: { search: text, open: text },
+  tables: { search: text, open: text, order: text, list: oneOf('sizes', 'checkup', 'namespaces') },
   overview: { version: text, part: oneOf('details') },
   prune: { picture: oneOf('ranges'), column: text, zoom: flag },
   diff: {

@@ -6,14 +6,13 @@ import { onDemand } from '../asking/on-demand.tsx';
 import { queryClient } from '../asking/use-ask.ts';
 import { editing } from '../connect/connections.ts';
 import { useFields, useView } from '../link/link.ts';
-import { CatalogPage } from '../opening/catalog-page.tsx';
 import { DropZone } from '../opening/drop-zone.tsx';
 import { usePreferences } from '../preferences/preferences.ts';
 import { StartView } from '../views/start/start-view.tsx';
 import { ActivityBar } from './activity-bar.tsx';
 import { Boundary } from './boundary.tsx';
 import { Header } from './header.tsx';
-import { Opening } from './opening.tsx';
+import { Opening, TablesPage } from './opening.tsx';
 import styles from './shell.module.css';
 import { VIEWS } from './views.ts';
 
@@ -59,7 +58,7 @@ export function App() {
                 view === 'sql' ? (
                   <VIEWS.sql.View />
                 ) : catalog ? (
-                  <CatalogPage catalog={catalog} warehouse={warehouse} />
+                  <TablesPage address={{ table: '', catalog, warehouse }} />
                 ) : (
                   <StartView />
                 ),

@@ -6,13 +6,13 @@ import { useAsk } from '../asking/use-ask.ts';
 import { useView } from '../link/link.ts';
 import { CannotOpen } from '../opening/cannot-open.tsx';
 import { rememberTable } from '../opening/remembered.ts';
-import { WarehousePage } from '../opening/warehouse-page.tsx';
 import { Empty } from '../widgets/blocks.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { Header } from './header.tsx';
 import { VIEWS, viewNamed } from './views.ts';
 
 const Frame = onDemand(() => import('./frame.tsx'));
+export const TablesPage = onDemand(() => import('../views/tables/tables-page.tsx'));
 const ViewPage = onDemand(() => import('../views/overview/view-page.tsx'));
 
 /** Opens the link's address, and shows whatever it turns out to be. */
@@ -47,7 +47,7 @@ export function Opening({ address }: { address: TableAddress }) {
         {problem && <CannotOpen problem={problem} />}
         {!problem &&
           data?.kind === 'warehouse' &&
-          (view === 'sql' ? <View /> : <WarehousePage tables={data.tables} notices={notices} />)}
+          (view === 'sql' ? <View /> : <TablesPage address={address} first={data} />)}
       </Main>
     </>
   );

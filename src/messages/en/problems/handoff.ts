@@ -18,6 +18,10 @@ export const handoffProblems = {
     message: `The name ${name} is a guess from the table’s folder.`,
     hint: 'Check it before you run a statement, or give the engine’s name with --spark-table.',
   }),
+  'names-guessed': () => ({
+    message: 'The names in the statements are guesses from the tables’ folders.',
+    hint: 'Check them before you run a statement, or open the warehouse through its catalog.',
+  }),
   'scratch-in-table': ({ scratch }) => ({
     message: `The scratch location ${scratch} lies inside the table.`,
     hint: 'Name one outside it: Bergscope never writes to a table.',

@@ -23,6 +23,10 @@ export const handoffProblems = {
     message: `名前 ${name} は、テーブルのフォルダーからの推測です。`,
     hint: '文を実行する前に確認するか、--spark-table でエンジン上の名前を指定してください。',
   }),
+  'names-guessed': () => ({
+    message: '文の中のテーブル名は、フォルダーからの推測です。',
+    hint: '文を実行する前に確認するか、カタログ経由でウェアハウスを開いてください。',
+  }),
   'scratch-in-table': ({ scratch }) => ({
     message: `作業用の場所 ${scratch} がテーブルの中にあります。`,
     hint: 'テーブルの外の場所を指定してください。Bergscope はテーブルに書き込みません。',

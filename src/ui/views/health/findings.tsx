@@ -1,4 +1,4 @@
-import type { Finding, Severity } from '../../../iceberg/inspect/health/finding.ts';
+import type { Finding } from '../../../iceberg/inspect/health/finding.ts';
 import { Statements } from '../../export/statements.tsx';
 import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo, PathLink, SnapshotLink } from '../../link/links.tsx';
@@ -6,11 +6,10 @@ import { useTable } from '../../link/table-context.ts';
 import { TryIt } from '../../opening/try-it.tsx';
 import { Badge, Muted } from '../../widgets/blocks.tsx';
 import { Icon } from '../../widgets/icon.tsx';
-import type { Tone } from '../../widgets/tone.ts';
+import { SEVERITY_TONES } from '../../widgets/tone.ts';
 import { useMessages } from '../../widgets/use-messages.ts';
 import styles from './health.module.css';
 
-const TONES: Record<Severity, Tone> = { critical: 'error', warning: 'updated', info: 'plain' };
 const EXAMPLES_SHOWN = 6;
 
 /** One is open at a time: the link's `finding`, or else the worst. */
@@ -23,7 +22,7 @@ export function Findings({ findings }: { findings: Finding[] }) {
         const { rule, severity } = finding;
         const { what, figure, threshold } = words.rules[rule].measure(finding);
         return (
-          <li key={rule} data-tone={TONES[severity]}>
+          <li key={rule} data-tone={SEVERITY_TONES[severity]}>
             <button
               type="button"
               className={styles.summary}
@@ -33,7 +32,7 @@ export function Findings({ findings }: { findings: Finding[] }) {
               <Icon name={rule === open ? 'down' : 'right'} />
               <span>
                 <strong>{words.rules[rule].title}</strong>{' '}
-                <Badge tone={TONES[severity]}>{words.severities[severity]}</Badge>
+                <Badge tone={SEVERITY_TONES[severity]}>{words.severities[severity]}</Badge>
                 <span>{words.rules[rule].message(finding)}</span>
               </span>
               <span className={styles.measure}>

@@ -3,7 +3,7 @@ import type { VersionInfo, ViewDetail } from '../../../explorer/table/view.ts';
 import { dateTime } from '../../../messages/figures.ts';
 import { Answered } from '../../asking/answered.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
-import { useFields } from '../../link/link.ts';
+import { leavingFor, useFields } from '../../link/link.ts';
 import { LinkTo, PathLink } from '../../link/links.tsx';
 import { Badge, Card, CodeBlock, Fact, Facts, Headline } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -15,12 +15,12 @@ import { SchemaCard } from './schema-card.tsx';
 export default function ViewPage({ address }: { address: TableAddress }) {
   return (
     <Answered headed asked={useAsk('viewDetail', { address })}>
-      {(view) => view && <View view={view} />}
+      {(view) => view && <View view={view} address={address} />}
     </Answered>
   );
 }
 
-function View({ view }: { view: ViewDetail }) {
+function View({ view, address }: { view: ViewDetail; address: TableAddress }) {
   const { contents, inspector } = useMessages();
   const words = contents.view;
   const { version: asked } = useFields('overview');
@@ -46,12 +46,32 @@ function View({ view }: { view: ViewDetail }) {
           </Card>
         </div>
         <div>
+          <Sources address={address} versionId={version.versionId} />
           <Versions view={view} shown={version} />
           <About view={view} version={version} />
           <Properties properties={view.properties} />
         </div>
       </div>
     </>
+  );
+}
+
+function Sources(request: { address: TableAddress; versionId: number }) {
+  const { warehouse } = useMessages();
+  const { data: sources = [] } = useAsk('viewSources', request);
+  if (sources.length === 0) return null;
+  return (
+    <Card title={warehouse.sources}>
+      {sources.map(({ name, address }, i) => (
+        <p key={i}>
+          {address ? (
+            <LinkTo change={leavingFor({ view: 'overview', ...address })}>{name.join('.')}</LinkTo>
+          ) : (
+            name.join('.')
+          )}
+        </p>
+      ))}
+    </Card>
   );
 }
 

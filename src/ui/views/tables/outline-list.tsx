@@ -1,13 +1,11 @@
-import { type ReactNode, useLayoutEffect, useState } from 'react';
-import type { TableAddress } from '../../catalog/opened.ts';
-import { leavingFor, navigate, useFields } from '../link/link.ts';
-import { LinkTo } from '../link/links.tsx';
-import { Card, Empty } from '../widgets/blocks.tsx';
-import { TextInput } from '../widgets/controls.tsx';
-import { Icon } from '../widgets/icon.tsx';
-import { useMessages } from '../widgets/use-messages.ts';
-import { useViewport } from '../widgets/use-viewport.ts';
-import styles from './opening.module.css';
+import { type ReactNode, useLayoutEffect } from 'react';
+import type { TableAddress } from '../../../catalog/opened.ts';
+import { leavingFor } from '../../link/link.ts';
+import { LinkTo } from '../../link/links.tsx';
+import { Card, Empty } from '../../widgets/blocks.tsx';
+import { Icon } from '../../widgets/icon.tsx';
+import { useViewport } from '../../widgets/use-viewport.ts';
+import styles from './tables.module.css';
 
 const ROW_HEIGHT = 32;
 // Enough beyond the window for the Tab key to find a next row.
@@ -48,45 +46,17 @@ export const indented = (depth: number) => ({ paddingLeft: 14 + 20 * depth });
 
 interface TableLinkProps {
   address: TableAddress;
-  /** Shown before the name, muted. */
-  within: string[];
   name: string;
   depth?: number;
   children?: ReactNode;
 }
 
-export function TableLink({ address, within, name, depth = 0, children }: TableLinkProps) {
+export function TableLink({ address, name, depth = 0, children }: TableLinkProps) {
   return (
     <LinkTo change={leavingFor({ view: 'overview', ...address })} className={styles.row} style={indented(depth)}>
       <Icon name="table" />
-      <span>
-        {within.length > 0 && <span className={styles.within}>{within.join(' › ')} › </span>}
-        {name}
-      </span>
+      <span>{name}</span>
       {children}
     </LinkTo>
-  );
-}
-
-/** The link's `search` field. Text that an input method is still composing is not searched for. */
-export function TableSearch() {
-  const { search } = useMessages().opening.list;
-  const fields = useFields('tables');
-  const [composing, setComposing] = useState<string>();
-  const publish = (text: string) => {
-    setComposing(undefined);
-    navigate({ search: text }, 'replace');
-  };
-  return (
-    <TextInput
-      type="search"
-      className={styles.search}
-      aria-label={search}
-      placeholder={search}
-      value={composing ?? fields.search ?? ''}
-      onCompositionStart={(event) => setComposing(event.currentTarget.value)}
-      onCompositionEnd={(event) => publish(event.currentTarget.value)}
-      onChange={(event) => (composing === undefined ? publish : setComposing)(event.target.value)}
-    />
   );
 }
