@@ -5,6 +5,8 @@ import { quietFor } from '../../asking/activity.ts';
 const SCRIPT = `CREATE TABLE demo.rehearsal (id INT, name STRING) USING iceberg;
 INSERT INTO demo.rehearsal VALUES (1, 'a'), (2, 'b');
 UPDATE demo.rehearsal SET name = 'c' WHERE id = 1;
+MERGE INTO demo.rehearsal t USING (SELECT 2 AS id, 'd' AS name) s ON t.id = s.id
+  WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
 SELECT * FROM demo.rehearsal;`;
 
 const QUIET_MS = 200;
