@@ -9,8 +9,8 @@ import { Projection } from '../iceberg/read/projection.ts';
 import type { StoredField } from '../iceberg/read/stored.ts';
 import type { Field, Type } from '../iceberg/spec/types.ts';
 import type { Value } from '../iceberg/spec/values.ts';
-import { unsupported } from '../iceberg/write/data-files.ts';
 import { checkLimit } from '../iceberg/write/output.ts';
+import { unsupported } from '../iceberg/write/unsupported.ts';
 import { readCsv } from './csv.ts';
 import { weightOf } from './rows.ts';
 

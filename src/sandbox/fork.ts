@@ -1,8 +1,8 @@
 /** The warehouse before any statement: empty, or with a fork of a real table. */
 import type { OpenedTable } from '../catalog/opened.ts';
 import { commit } from '../iceberg/write/commit.ts';
-import { unsupported } from '../iceberg/write/data-files.ts';
 import { Output } from '../iceberg/write/output.ts';
+import { unsupported } from '../iceberg/write/unsupported.ts';
 import { join } from '../storage/location.ts';
 import { MemoryStorage } from '../storage/memory.ts';
 import { cannotHonour } from './statements/properties.ts';

@@ -8,10 +8,10 @@ import { type Field, LINEAGE_FIELDS, type Type } from '../iceberg/spec/types.ts'
 import type { Value } from '../iceberg/spec/values.ts';
 import { resolveRef } from '../iceberg/table/refs.ts';
 import type { Table } from '../iceberg/table/table.ts';
-import { unsupported } from '../iceberg/write/data-files.ts';
 import { digest, type Output } from '../iceberg/write/output.ts';
 import { flagOf } from '../iceberg/write/properties.ts';
 import { type SnapshotPlan, SnapshotProducer } from '../iceberg/write/snapshot.ts';
+import { unsupported } from '../iceberg/write/unsupported.ts';
 import { headOf } from '../iceberg/write/updates.ts';
 import { Evaluator } from './evaluator.ts';
 import { type DataSource, readDataSource } from './files.ts';

@@ -23,16 +23,13 @@ import { type ContentFile, groupBy, newDataPath, placeOf } from './content-file.
 import { metricsModes, metricsOf } from './metrics.ts';
 import { checkLimit, type Output } from './output.ts';
 import { choiceOf, numberOf, targetFileBytes } from './properties.ts';
+import { unsupported } from './unsupported.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
-    /** `what` is SQL, or a name that the spec gives. */
-    'sandbox-unsupported': { what: string };
     'sandbox-null': { column: string };
   }
 }
-
-export const unsupported = (what: string): never => fail({ code: 'sandbox-unsupported', what });
 
 export const LINEAGE: Field[] = [RESERVED.rowId, RESERVED.lastUpdated];
 

@@ -8,10 +8,10 @@ import type { Table } from '../table/table.ts';
 import { avroName, avroValue, entrySchema, listSchema } from './avro-schemas.ts';
 import { encodeBound } from './bounds.ts';
 import { type ContentFile, sumOf } from './content-file.ts';
-import { unsupported } from './data-files.ts';
 import { partitionFieldJson, schemaJson } from './metadata-json.ts';
 import { extremesOf } from './metrics.ts';
 import type { Output } from './output.ts';
+import { unsupported } from './unsupported.ts';
 
 /** A sequence number that is absent is inherited from the manifest list, so a retry need not write the manifest again. */
 export interface Entry<File = ContentFile> {

@@ -1,5 +1,5 @@
 /** What follows ALTER TABLE and its name, and the clauses that CREATE TABLE shares with it. */
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { broken } from '../problems.ts';
 import type { QueryParser } from './queries.ts';
 import type { Alter, CreateRef, Direction, Position, Term } from './syntax.ts';

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.ts';
 import { fail } from '../../base/problem.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { Token } from './tokens.ts';
 
 const PLAIN: Record<string, string> = {

@@ -1,5 +1,5 @@
 /** Expressions, by descent through Spark's levels of precedence. */
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { Cursor } from './cursor.ts';
 import { type Call, call, type Direction, type Expr, type Ordering, type Query } from './syntax.ts';
 import { parseType, simpleType } from './types.ts';

@@ -1,5 +1,5 @@
 import { fail } from '../../base/problem.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { broken } from '../problems.ts';
 import { parseAlter, parseProperties, parseTerm } from './alter.ts';
 import { QueryParser } from './queries.ts';

@@ -1,6 +1,6 @@
 /** Spark's names for types, both ways. */
 import type { Field, Type } from '../../iceberg/spec/types.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { checkDistinct } from '../problems.ts';
 import type { Cursor } from './cursor.ts';
 

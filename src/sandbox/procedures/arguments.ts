@@ -1,6 +1,6 @@
 import type { Type } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { QueryParser } from '../parse/queries.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import { tokensOf } from '../parse/tokens.ts';

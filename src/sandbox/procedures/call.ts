@@ -1,4 +1,4 @@
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { StatementOf } from '../parse/syntax.ts';
 import type { Pending, Session } from '../session.ts';
 import { Arguments, type Procedure, parsed } from './arguments.ts';

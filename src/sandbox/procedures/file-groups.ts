@@ -2,8 +2,8 @@
 import type { DataFile } from '../../iceberg/spec/manifest.ts';
 import type { Filter } from '../../iceberg/sql/filter.ts';
 import { binsOf, sumOf } from '../../iceberg/write/content-file.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
 import { flagOf, numberOf } from '../../iceberg/write/properties.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { broken } from '../problems.ts';
 import { pushdown } from '../pushdown.ts';
 import type { Session, Target } from '../session.ts';

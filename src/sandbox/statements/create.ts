@@ -1,5 +1,6 @@
 import { fieldsById, HIDDEN_FIELDS } from '../../iceberg/spec/types.ts';
-import { unsupported, writeDataFiles } from '../../iceberg/write/data-files.ts';
+import { writeDataFiles } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { emptyMetadata } from '../../iceberg/write/updates.ts';
 import { join } from '../../storage/location.ts';
 import type { StatementOf } from '../parse/syntax.ts';

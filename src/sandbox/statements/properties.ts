@@ -1,8 +1,8 @@
 import { WRITTEN_CODECS } from '../../formats/parquet/write.ts';
 import type { TableMetadata } from '../../iceberg/spec/metadata.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
 import { METRICS, parseMode } from '../../iceberg/write/metrics.ts';
 import { choiceOf } from '../../iceberg/write/properties.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { RowCommand } from '../outcome.ts';
 import { broken } from '../problems.ts';
 import { fieldAt } from './columns.ts';

@@ -8,9 +8,9 @@ import {
   HIDDEN_FIELDS,
   type Type,
 } from '../../iceberg/spec/types.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
 import { lastColumnId } from '../../iceberg/write/metadata-json.ts';
 import { METRICS } from '../../iceberg/write/metrics.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { withSchema } from '../../iceberg/write/updates.ts';
 import type { Alter, Position } from '../parse/syntax.ts';
 import { sparkType } from '../parse/types.ts';

@@ -4,7 +4,7 @@ import { fail } from '../../base/problem.ts';
 import { quoted } from '../../explorer/sql/statement.ts';
 import { duckType } from '../../explorer/sql/types.ts';
 import { childrenOf, isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { sparkType } from '../parse/types.ts';
 import { isSameName } from '../problems.ts';
 import { commonType, isFloating, isIntegral, isTime, nullOf, raise, type Typed, text, typed, unless } from './typed.ts';

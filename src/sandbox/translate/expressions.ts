@@ -1,5 +1,5 @@
 import { fail } from '../../base/problem.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { Call, Direction, Expr, Query } from '../parse/syntax.ts';
 import { aggregateCall, isAggregate } from './aggregates.ts';
 import { cast, narrowed, unified } from './casts.ts';

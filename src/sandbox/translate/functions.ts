@@ -1,8 +1,8 @@
 /** Spark's operators and scalar functions that the sandbox has. Any other is refused by name. */
 import { quoted } from '../../explorer/sql/statement.ts';
 import { isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
 import { WRITE_LIMITS } from '../../iceberg/write/output.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { member, simpleType } from '../parse/types.ts';
 import { broken, checkDistinct } from '../problems.ts';
 import { cast, unified } from './casts.ts';

@@ -3,7 +3,7 @@ import { fail } from '../../base/problem.ts';
 import { valueText } from '../../iceberg/spec/format.ts';
 import { type Field, isNested, type Type } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { MAX_PRECISION } from '../parse/types.ts';
 import { DOUBLE, INT, LONG, nullOf, type Typed, text, typed } from './typed.ts';
 

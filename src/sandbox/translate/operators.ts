@@ -1,6 +1,6 @@
 /** Arithmetic and comparison. */
 import { isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { MAX_PRECISION, sparkType } from '../parse/types.ts';
 import { cast, unified } from './casts.ts';
 import {

@@ -1,8 +1,8 @@
 import { fail } from '../../base/problem.ts';
 import type { Type } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
-import { unsupported } from '../../iceberg/write/data-files.ts';
 import { checkLimit } from '../../iceberg/write/output.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { Alias, Expr, Query, QueryBody, Select, Source } from '../parse/syntax.ts';
 import { broken, isSameName, unknown } from '../problems.ts';
 import { cast, unified } from './casts.ts';

@@ -38,7 +38,7 @@ const EXPRESSIONS = lines(String.raw`
   startswith(s, 'Gr') ¦ endswith(s, '') ¦ contains(s, '日') ¦ instr(s, '本') ¦ md5(s) ¦ chr(65 + i) ¦ chr(n) ¦ chr(233)
   array(1, 2.5) ¦ a[0] ¦ a[3] ¦ a[-1] ¦ element_at(a, -3) ¦ element_at(a, 0) ¦ m['k'] ¦ m['no'] ¦ size(a) ¦ size(m) ¦ st.q ¦ struct(i, 1) ¦ map('a', 1, 'a', 2) ¦ map(blank, 1) ¦ array(st, NULL)[0].p ¦ array(array(1), array(2.5))
   CAST(a AS ARRAY<STRING>) ¦ CAST(st AS STRUCT<u: DOUBLE, v: STRING>) ¦ CAST(m AS MAP<STRING, DOUBLE>) ¦ coalesce(NULL, array(1L), a) ¦ ST.P + I ¦ nosuch
-  (SELECT max(id) FROM range(3)) ¦ (SELECT id FROM range(3)) ¦ i IN (SELECT id FROM range(9)) ¦ i NOT IN (SELECT nullif(id, 1) FROM range(3)) ¦ i IN (SELECT nullif(id, 1) FROM range(3)) ¦ NOT (i > 0 AND none IN (SELECT id FROM range(3))) ¦ EXISTS (SELECT 1 FROM range(9) WHERE id > i) ¦ (i, n) IN (SELECT id, -id FROM range(9))
+  (SELECT max(id) FROM range(3)) ¦ (SELECT id FROM range(3)) ¦ i IN (SELECT id FROM range(9)) ¦ i NOT IN (SELECT nullif(id, 1) FROM range(3)) ¦ i IN (SELECT nullif(id, 1) FROM range(3)) ¦ NOT (i > 0 AND i IN (SELECT nullif(id, 1) FROM range(3))) ¦ EXISTS (SELECT 1 FROM range(9) WHERE id > i) ¦ (i, n) IN (SELECT id, -id FROM range(9))
 `);
 
 const PAIRS = "VALUES (1, 1.25, 'a'), (2, NULL, 'a'), (NULL, 2.50, 'b'), (4, 0.01, NULL) AS t(i, d, g)";

@@ -29,7 +29,7 @@ export const SCRIPTS: Record<string, Script> = {
     UPDATE demo.t SET x = 1, x = 2;
     UPDATE demo.t SET f = id / (id - 4);
     DELETE FROM demo.t WHERE x > 1e300;
-    DELETE FROM demo.t WHERE NOT b;
+    DELETE FROM demo.t WHERE b;
     DELETE FROM demo.t WHERE x = 0.0D;
     DELETE FROM demo.t WHERE \`größe m\` != 'x'`),
   schema: script(`
@@ -58,7 +58,8 @@ export const SCRIPTS: Record<string, Script> = {
     ALTER TABLE demo.t ADD PARTITION FIELD days(id);
     ALTER TABLE demo.t ADD PARTITION FIELD s.c;
     ALTER TABLE demo.t WRITE ORDERED BY d DESC NULLS FIRST, bucket(2, id);
-    INSERT INTO demo.t (id, s) SELECT id + 3000000000, s FROM demo.t VERSION AS OF @1 WHERE false;
+    INSERT INTO demo.t (id, s) SELECT id + 10, s FROM demo.t VERSION AS OF @1;
+    INSERT INTO demo.t (id, s) SELECT id + 10, named_struct('c', s.a, 'b', map('k', id)) FROM demo.t VERSION AS OF @1;
     INSERT INTO demo.t (id, s) SELECT id + 3000000000, s FROM demo.t;
     ALTER TABLE demo.t ADD PARTITION FIELD bucket(4, id);
     ALTER TABLE demo.t WRITE DISTRIBUTED BY PARTITION LOCALLY ORDERED BY id;
@@ -115,7 +116,7 @@ export const SCRIPTS: Record<string, Script> = {
     CALL system.rewrite_data_files('demo.t');
     CALL system.rewrite_data_files(table => 'demo.t', strategy => 'sort');
     CALL system.rewrite_data_files(table => 'demo.t', options => map('no-such', '1'));
-    DELETE FROM demo.t WHERE _row_id IS NULL OR id = 13;
+    DELETE FROM demo.t WHERE id = 13;
     CALL system.rewrite_data_files(table => 'demo.t', options => map('rewrite-all', 'true', 'use-starting-sequence-number', 'false', 'remove-dangling-deletes', 'true'));
     CALL system.rewrite_manifests('demo.t');
     CALL system.rewrite_manifests('demo.t')`),
@@ -144,6 +145,7 @@ export const SCRIPTS: Record<string, Script> = {
     INSERT INTO demo.t VALUES (5);
     RESET spark.wap.id;
     CALL system.cherrypick_snapshot('demo.t', @7);
+    ALTER TABLE demo.t CREATE BRANCH night;
     SET spark.wap.branch = night;
     INSERT INTO demo.t VALUES (6);
     INSERT INTO demo.t SELECT max(id) + 10 FROM demo.t WHERE id < 10;
