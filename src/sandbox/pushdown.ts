@@ -99,7 +99,12 @@ export async function pushdown(
     /** `yes` and `no` leave out the rows for which the test is null. `strictNo` is `no` in a form that bounds can rule out. */
     const texts = (yes: string, no: string, neither: string, strictNo = no): Texts => ({
       holds: isNegated ? no : yes,
-      fails: joined('OR', [isNegated ? yes : strictNo, neither]),
+      // Bounds leave out NaN, so a file that may hold one never matches as a whole.
+      fails: joined('OR', [
+        isNegated ? yes : strictNo,
+        neither,
+        isFloating(value.type) && sign !== 'isnull' ? `isnan(${name})` : FALSE,
+      ]),
       isExact: true,
     });
     if (sign === 'isnull') return texts(isNull, `${name} IS NOT NULL`, FALSE);

@@ -41,6 +41,33 @@ describe('what a statement tells', () => {
     expect(kindsOf(change!.written)).toEqual(['manifest', 'manifest-list', 'metadata', 'pointer']);
   });
 
+  test.each([
+    ['g != 1', [1, 2, 4, 5]],
+    ['NOT (g = 1)', [1, 2, 4, 5]],
+    ['g NOT IN (1, NULL)', [1, 2, 3, 4, 5]],
+    ['NOT (g <=> 1)', [1, 2]],
+    ['x < 5', [2, 5]],
+    ['NOT (x >= 5)', [2, 5]],
+    ['x = 0', [1, 2, 4, 5]],
+  ])('null, NaN and -0 go only if SQL says that they match: %s', async (where, left) => {
+    const { warehouse } = await run([
+      'CREATE TABLE demo.t (id INT, g INT, x DOUBLE) PARTITIONED BY (g)',
+      "INSERT INTO demo.t VALUES (1, 1, 1D), (2, 1, double('NaN')), (3, 2, -0.0D), (4, NULL, 2D), (5, NULL, NULL)",
+      `DELETE FROM demo.t WHERE ${where}`,
+    ]);
+    expect((await valuesOf(warehouse, IDS)).flat()).toEqual(left);
+  });
+
+  test('deleted rows can be brought back from an earlier time', async () => {
+    const restore = "INSERT INTO demo.t SELECT * FROM demo.t TIMESTAMP AS OF '2026-01-01 00:00:02' WHERE g = 2";
+    expect(await valuesOf((await run([...START, 'DELETE FROM demo.t', restore])).warehouse, IDS)).toEqual([[3]]);
+  });
+
+  test('a delete by the bounds of a double writes no data', async () => {
+    const { change } = await last(['CREATE TABLE t AS SELECT 1.5D AS x', 'DELETE FROM t WHERE x < 2']);
+    expect(change!.reason).toEqual({ kind: 'metadata-delete', rows: 1 });
+  });
+
   test('expiry takes away the files that only old snapshots had', async () => {
     const { statements } = await run([
       ...START,

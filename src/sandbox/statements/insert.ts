@@ -46,7 +46,7 @@ async function rowsOf(session: Session, target: Target, statement: Insert) {
   checkDistinct([...values.keys(), ...filled].map(({ name }) => name));
   if (filled.length !== columns.length) fail({ code: 'sandbox-width', expected: filled.length, found: columns.length });
   for (const [i, field] of filled.entries())
-    values.set(field, assigned(columns[i]!, field.type, field.name, names !== undefined));
+    values.set(field, assigned(columns[i]!, field.type, field.name, statement.columns === 'by-name'));
   return session.evaluator.rows(
     schema.fields.map((field) => values.get(field) ?? defaultOf(field)),
     `FROM (${sql})`,

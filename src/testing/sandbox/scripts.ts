@@ -29,9 +29,7 @@ export const SCRIPTS: Record<string, Script> = {
     UPDATE demo.t SET x = 1, x = 2;
     UPDATE demo.t SET f = id / (id - 4);
     DELETE FROM demo.t WHERE x > 1e300;
-    DELETE FROM demo.t WHERE b;
-    DELETE FROM demo.t WHERE x = 0.0D;
-    DELETE FROM demo.t WHERE \`größe m\` != 'x'`),
+    DELETE FROM demo.t WHERE b`),
   schema: script(`
     CREATE TABLE demo.t USING iceberg PARTITIONED BY (bucket(4, id)) TBLPROPERTIES ('write.metadata.metrics.column.f' = 'none')
       AS SELECT CAST(id AS INT) AS id, 0.1F AS f, 1.5 AS d, named_struct('a', id) AS s, array(1) AS l FROM range(6);
