@@ -21,21 +21,42 @@ function copyWith(name: RegExp, change: (bytes: Buffer) => Buffer | string) {
   return { copy, metadata };
 }
 
-test('a table of ORC files shows its metadata, and says that its rows cannot be read', async ({ app, host, page }) => {
-  const { table: folder, metadata, query } = answersOf('orc');
-  const sentence = /\.orc is in the ORC format, and Bergscope cannot read its rows/;
-  const { files } = query('');
-  const deleted = files.find(({ delete_files }) => delete_files.length > 0);
-  await app.open('overview', {
+test('a table of ORC files shows its rows, and those that a delete removes', async ({ app, host, page }) => {
+  const { table: folder, metadata, query, current } = answersOf('orc');
+  const deleted = query('').files.find(({ delete_files }) => delete_files.length > 0);
+  await app.open('rows', {
     table: `${(await host(folder)).url}metadata/${metadata}`,
     sel: `file:${deleted.file_path}`,
   });
-  await expect(app.headline).toContainText(`in ${files.length} data files`);
+  await expect(app.headline).toContainText(`${current.rows.length} rows`);
+  await expect(page.getByRole('main').getByRole('gridcell', { name: 'b', exact: true })).toBeVisible();
+  await app.inspector.getByRole('tab', { name: 'Rows' }).click();
+  await expect(app.inspector.getByRole('link', { name: /\.orc/ })).toHaveCount(deleted.delete_files.length);
+  await expect(app.inspector.getByRole('gridcell', { name: '2', exact: true })).toBeVisible();
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  const { status, stdout } = await bergscope(['rows', folder, '--format', 'jsonl']);
+  expect(status).toBe(0);
+  expect(stdout.trim().split('\n').sort()).toEqual(['{"id":2,"kind":"a"}', '{"id":3,"kind":"b"}']);
+});
+
+test('a table in an unknown file format shows its metadata, and says that its rows cannot be read', async ({
+  app,
+  host,
+  page,
+}) => {
+  const folder = 'fixtures/tables/unknown-format';
+  const metadata = readdirSync(`${folder}/metadata`).find((file) => file.startsWith('00001-'));
+  const sentence = /\.parquet is in the UNKNOWN format, and Bergscope cannot read its rows/;
+  await app.open('overview', {
+    table: `${(await host(folder)).url}metadata/${metadata}`,
+    sel: 'file:s3://bergscope-demo/test/unknown_format/data/001-data.parquet',
+  });
+  await expect(app.headline).toContainText('in 1 data file');
   await app.goTo('Tree');
   await expect(page.getByRole('alert')).toHaveCount(0);
   await app.inspector.getByRole('tab', { name: 'Rows' }).click();
   await expect(app.inspector.getByRole('alert')).toContainText(sentence);
-  await expect(app.inspector.getByRole('link', { name: /\.orc/ })).toHaveCount(deleted.delete_files.length);
+  await expect(app.inspector.getByRole('link', { name: /position\.parquet/ })).toHaveCount(1);
   await app.goTo('Rows');
   await expect(page.getByRole('main').getByRole('alert').first()).toContainText(sentence);
   await expect(app.headline).toHaveText('These rows cannot be read');

@@ -1,5 +1,5 @@
 export type FileFormat =
-  'metadata' | 'manifest-list' | 'manifest' | 'avro' | 'parquet' | 'puffin' | 'deletion-vector' | 'zip';
+  'metadata' | 'manifest-list' | 'manifest' | 'avro' | 'parquet' | 'orc' | 'puffin' | 'deletion-vector' | 'zip';
 
 export type Damage =
   'empty' | 'truncated' | 'foreign' | 'web-page' | 'lfs-pointer' | 'mismatch' | 'corrupt' | 'too-large';

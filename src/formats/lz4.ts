@@ -6,10 +6,18 @@ const HAS_BLOCK_CHECKSUMS = 0x10;
 const HAS_CONTENT_SIZE = 0x08;
 const HAS_DICTIONARY = 0x01;
 const STORED_BLOCK = 0x8000_0000;
+/** Each further byte of a match's length adds at most this much. */
+const BEST_RATIO = 255;
 
 /** One LZ4 frame that states its content size, as Puffin requires. */
 export function unlz4(frame: Uint8Array, limit: number): Uint8Array {
   return withinBounds('an LZ4 frame', () => expandFrame(frame, limit));
+}
+
+/** One LZ4 block with no frame, and so no stated size. */
+export function unlz4Block(block: Uint8Array, limit: number): Uint8Array {
+  const output = new Uint8Array(Math.min(limit, BEST_RATIO * block.length));
+  return withinBounds('an LZ4 block', () => output.subarray(0, expandBlock(block, output, 0)));
 }
 
 function expandFrame(frame: Uint8Array, limit: number): Uint8Array {

@@ -20,7 +20,7 @@ const rowsOf = async (address: TableAddress, lineage = false) =>
   (await command('rows', { where: '', lineage })({ address, zone: 'UTC' }, context)).split('\n').filter(Boolean);
 const withoutPlace = (lines: string[]) => lines.map((line) => line.replace(/,"_file":.*/, '}')).sort();
 
-test.each(FIXTURES.filter((name) => name !== 'orc' && name !== 'mixed-formats'))(
+test.each(FIXTURES)(
   'maintenance on a fork of %s keeps its rows and their lineage',
   async (name) => {
     const answers = answersOf(name);
@@ -38,9 +38,9 @@ test.each(FIXTURES.filter((name) => name !== 'orc' && name !== 'mixed-formats'))
 
 test('rows in a format that cannot be read fail their statement', async () => {
   const { statements } = await attempt([REWRITE], {
-    fork: { address: { table: answersOf('orc').table }, name: ['demo', 't'] },
+    fork: { address: { table: 'fixtures/tables/unknown-format' }, name: ['demo', 't'] },
   });
-  expect(causeOf(statements[0]!.problem)).toMatchObject({ code: 'file-format-unsupported', format: 'ORC' });
+  expect(causeOf(statements[0]!.problem)).toMatchObject({ code: 'file-format-unsupported', format: 'UNKNOWN' });
 });
 
 const purchases = { fork: { address: { table: 'sample:purchases' } }, startMs: Date.UTC(2027, 0) };

@@ -110,8 +110,7 @@ test('the night that was loaded twice is noticed, and no other', async () => {
   expect(found).toEqual([[35, copies]]);
 });
 
-// ORC rows are not read.
-const READABLE = FIXTURES.filter((name) => answersOf(name).snapshots?.length > 1 && !/orc|mixed-formats/.test(name));
+const READABLE = FIXTURES.filter((name) => answersOf(name).snapshots?.length > 1);
 
 test.each(READABLE)(
   "in %s, each sentence links to as many rows as it counts, and totals are those of Spark's rows",

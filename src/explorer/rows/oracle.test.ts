@@ -17,16 +17,13 @@ async function filteredRows(table: string, where: string, at?: string): Promise<
   return rows.sort();
 }
 
-const readable = (name: string) =>
-  answersOf(name).queries.filter(
-    ({ where, files }) => where && !files?.some((file) => JSON.stringify(file).includes('.orc"')),
-  );
+const filtered = (name: string) => answersOf(name).queries.filter(({ where }) => where);
 
-test.each(FIXTURES.filter((name) => readable(name).length > 0))(
+test.each(FIXTURES.filter((name) => filtered(name).length > 0))(
   "filtered reads of %s are the oracle's",
   async (name) => {
     const answers = answersOf(name);
-    for (const { where, at, rows } of readable(name)) {
+    for (const { where, at, rows } of filtered(name)) {
       expect.soft(await filteredRows(answers.table, where, at ?? undefined), where).toEqual(oracleRows(answers, rows));
     }
   },

@@ -6,9 +6,8 @@ import { Recorded } from '../../testing/recorded.ts';
 
 const RANDOM = 'fixtures/tables/random';
 
-// ORC cannot be read. The stale table's writer breaks the rule that an unverified diff relies on.
-const APART = ['orc', 'mixed-formats', 'lineage-stale'];
-const fixtures = FIXTURES.filter((name) => !APART.includes(name));
+// The stale table's writer breaks the rule that an unverified diff relies on.
+const fixtures = FIXTURES.filter((name) => name !== 'lineage-stale');
 
 describe("every pair of snapshots differs as Spark's two reads do", () => {
   // `npm run test:oracle` tries the pairs that are left out here.

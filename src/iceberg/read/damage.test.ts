@@ -37,6 +37,9 @@ describe.each([
   ['position-deletes-avro', 'position-deletes'],
   ['equality-deletes', 'equality-deletes'],
   ['equality-deletes-avro', 'equality-deletes'],
+  ['nested-orc', 'data'],
+  ['position-deletes-orc', 'position-deletes'],
+  ['equality-deletes-orc', 'equality-deletes'],
   ['employees', 'position-deletes'],
 ] as const)('%s, %s', (name, role) => {
   test('an empty, cut or foreign file is named', async () => {
@@ -53,8 +56,8 @@ describe.each([
     expect(await failureOf(withEntry({ path: `${entry.path}x` }))).toEqual({ code: 'file-missing', file: `${file}x` });
     expect(await failureOf(withEntry({ encrypted: true }))).toEqual({ code: 'encrypted', file });
     const longer = { recordCount: found + 1, fileSizeInBytes: entry.fileSizeInBytes + 100 };
-    // Only Parquet has an end by which it is known to be whole.
-    if (entry.format === 'PARQUET') expect(await withEntry(longer)).toEqual(await withEntry({}));
+    // Avro has no end by which it is known to be whole.
+    if (entry.format !== 'AVRO') expect(await withEntry(longer)).toEqual(await withEntry({}));
     else
       expect(await failureOf(withEntry(longer))).toEqual({
         code: 'row-count-mismatch',
@@ -64,7 +67,7 @@ describe.each([
       });
   });
 
-  // Footers and deflated Avro blocks have no checksum, so some flips cannot be noticed.
+  // Footers, ORC files and deflated Avro blocks have no checksum, so some flips cannot be noticed.
   test('a flipped bit never fails without naming the file, nor harms the next read', async () => {
     const { file, size, withBytes } = await victim(name, role);
     const rows = await withBytes((bytes) => bytes);

@@ -1,3 +1,4 @@
+import type { ByteSource } from '../../base/bytes.ts';
 import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import { wrongFigure } from '../spec/bookkeeping.ts';
@@ -20,6 +21,12 @@ declare module '../../base/problem.ts' {
   }
 }
 
+const OPENERS = new Map<string, (source: ByteSource) => Promise<StoredFile>>([
+  ['PARQUET', openParquet],
+  ['AVRO', openAvro],
+  ['ORC', async (source) => (await import('./orc-file.ts')).openOrc(source)],
+]);
+
 /** Opens a data or delete file, with an id on every column that can be given one. */
 export async function openStored(table: Table, file: DataFile, work: Work): Promise<StoredFile> {
   // Some writers list their indexes among the data files. Puffin has no way to hold rows, so none is lost.
@@ -30,11 +37,11 @@ export async function openStored(table: Table, file: DataFile, work: Work): Prom
   const source = table.openRows(file, work);
   const { format, recordCount } = file;
   if (file.encrypted) fail({ code: 'encrypted', file: source.name });
-  if (format !== 'PARQUET' && format !== 'AVRO') fail({ code: 'file-format-unsupported', file: source.name, format });
-  const stored = await (format === 'AVRO' ? openAvro(source) : openParquet(source));
+  const open = OPENERS.get(format) ?? fail({ code: 'file-format-unsupported', file: source.name, format });
+  const stored = await open(source);
   // Imported Avro files were once recorded with a count of -1.
   if (recordCount >= 0 && stored.rowCount !== recordCount) {
-    // Parquet ends in its footer, so one that opens is whole. Avro has no such end.
+    // Parquet and ORC end in a footer, so a file that opens is whole. Avro has no such end.
     if (format === 'AVRO' && stored.rowCount < recordCount && stored.bytes < file.fileSizeInBytes)
       fail({ code: 'row-count-mismatch', file: source.name, recorded: recordCount, found: stored.rowCount });
     work.notice(wrongFigure('record_count', source.name, recordCount, stored.rowCount));
@@ -54,7 +61,7 @@ function assignIds(table: Table, file: DataFile, { fields, format }: StoredFile,
       ? mappingByName([RESERVED.deleteFilePath, RESERVED.deletePos])
       : nameMappingOf(table, work);
   if (!mapping && hasIds(fields)) return;
-  if (!mapping && format !== 'avro' && file.content === 'data') {
+  if (!mapping && format === 'parquet' && file.content === 'data') {
     const spelled = schemaSpelling(table.metadata, fields, file.snapshotId)?.fields;
     const isByName = spelled?.some(({ id }, i) => id !== i + 1);
     work.notice({ code: isByName ? 'columns-by-name' : 'columns-by-position' });

@@ -2,17 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { rowsFrom } from '../../base/sorted.ts';
 import { collect } from '../../base/streams.ts';
 import { Work } from '../../base/work.ts';
-import { answersOf, FIXTURES, failureOf, openFixture, oracleRows } from '../../testing/fixtures.ts';
+import { answersOf, FIXTURES, openFixture, oracleRows } from '../../testing/fixtures.ts';
 import { liveRows, tasksOf } from '../../testing/read-rows.ts';
-import type { FileScanTask } from '../scan/task.ts';
 import { rowJson } from '../spec/format.ts';
 import { type FieldPath, fieldsById, isNested, LINEAGE_FIELDS, type StructType } from '../spec/types.ts';
 import { comparatorOf, type Value } from '../spec/values.ts';
 import { resolveRef } from '../table/refs.ts';
 import { columnOf, vectorOf } from './packing.ts';
 import { RowReader } from './reader.ts';
-
-const needsOrc = ({ file, deletes }: FileScanTask) => [file, ...deletes].some(({ format }) => format === 'ORC');
 
 describe.each(FIXTURES)('%s', (name) => {
   test("every snapshot's rows and lineage are the oracle's", async () => {
@@ -26,17 +23,8 @@ describe.each(FIXTURES)('%s', (name) => {
       expect(schema.fields.map(({ id, name }) => ({ id, name }))).toEqual(named);
       const fields = [...schema.fields, ...LINEAGE_FIELDS];
       const tasks = await tasksOf(table, snapshot_id);
-      const refused = tasks.filter(needsOrc);
-      for (const task of refused) {
-        expect(await failureOf(liveRows(table, [task], fields))).toMatchObject({
-          code: 'file-format-unsupported',
-          format: 'ORC',
-        });
-      }
-      const readable = tasks.filter((task) => !needsOrc(task));
-      const expected = oracleRows(answers, rows).filter((row) => !refused.some(({ file }) => row.includes(file.path)));
-      const actual = (await liveRows(table, readable, fields)).map((row) => rowJson(fields, row));
-      expect(actual.sort(), `at ${snapshot_id}`).toEqual(expected);
+      const actual = (await liveRows(table, tasks, fields)).map((row) => rowJson(fields, row));
+      expect(actual.sort(), `at ${snapshot_id}`).toEqual(oracleRows(answers, rows));
     }
   });
 
@@ -46,7 +34,7 @@ describe.each(FIXTURES)('%s', (name) => {
     schema.fields = [...schema.fields, ...LINEAGE_FIELDS];
     const leaves = [...fieldsById(schema).values()].filter(({ field }) => !isNested(field.type));
     const reader = new RowReader(table, new Work());
-    for (const task of (await tasksOf(table)).filter((each) => !needsOrc(each))) {
+    for (const task of await tasksOf(table)) {
       const file = await reader.open(task);
       for (const [index, group] of file.groups.entries()) {
         const length = group.rowCount;

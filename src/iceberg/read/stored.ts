@@ -1,4 +1,4 @@
-/** What Parquet and Avro files have in common, so that one projection serves both. */
+/** What Parquet, ORC and Avro files have in common, so that one projection serves them all. */
 import type { FileFormat } from '../../base/problem.ts';
 import type { PrimitiveType } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';

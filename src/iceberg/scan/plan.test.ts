@@ -8,8 +8,6 @@ import { Table } from '../table/table.ts';
 import { lossesOf } from './diagnose-files.ts';
 import { funnelOf } from './funnel.ts';
 
-const WITH_ORC = ['orc', 'mixed-formats'];
-
 test.each(FIXTURES)('%s: plans and filtered rows are the oracle’s', async (name) => {
   const answers = answersOf(name);
   const table = await openFixture(name);
@@ -19,7 +17,7 @@ test.each(FIXTURES)('%s: plans and filtered rows are the oracle’s', async (nam
       expect(tasksAsJava(plan), where).toEqual(
         files.map((file) => [file.file_path, ...file.delete_files].join(' ')).sort(),
       );
-    if (!where || WITH_ORC.includes(name)) continue;
+    if (!where) continue;
     const fields = [...resolveRef(table.metadata, at ?? undefined, 'UTC').schema.fields, ...LINEAGE_FIELDS];
     expect((await matchingRows(plan, fields)).map((row) => rowJson(fields, row)).sort(), where).toEqual(
       oracleRows(answers, rows),

@@ -3,7 +3,7 @@ import type { ProblemWordings } from './wording.ts';
 
 export const readProblems = {
   'file-format-unsupported': ({ file, format }) => ({
-    message: `${file} is in the ${format} format, and Bergscope cannot read its rows. It reads Parquet and Avro.`,
+    message: `${file} is in the ${format} format, and Bergscope cannot read its rows. It reads Parquet, ORC and Avro.`,
     hint: 'Everything that needs only metadata still works: the overview, the tree, pruning and the metadata tables.',
   }),
   'codec-unsupported': ({ file, codec }) => ({

@@ -7,6 +7,7 @@ const FORMATS: Record<FileFormat, string> = {
   manifest: 'a manifest',
   avro: 'an Avro file',
   parquet: 'a Parquet file',
+  orc: 'an ORC file',
   puffin: 'a Puffin file',
   'deletion-vector': 'a deletion vector',
   zip: 'a zip archive',

@@ -3,7 +3,7 @@ import { health } from '../health.ts';
 
 export const readProblems = {
   'file-format-unsupported': ({ file, format }) => ({
-    message: `${file} は ${format} 形式のため、行を読み取れません。Bergscope が読み取れるのは Parquet と Avro です。`,
+    message: `${file} は ${format} 形式のため、行を読み取れません。Bergscope が読み取れるのは Parquet、ORC、Avro です。`,
     hint: 'メタデータだけで済む機能（概要、ツリー、プルーニング、メタデータテーブル）は使えます。',
   }),
   'codec-unsupported': ({ file, codec }) => ({

@@ -8,6 +8,7 @@ const FORMATS: Record<FileFormat, string> = {
   manifest: 'マニフェスト',
   avro: ' Avro ファイル',
   parquet: ' Parquet ファイル',
+  orc: ' ORC ファイル',
   puffin: ' Puffin ファイル',
   'deletion-vector': '削除ベクトル',
   zip: ' zip アーカイブ',
