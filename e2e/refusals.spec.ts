@@ -56,7 +56,7 @@ test('a table in an unknown file format shows its metadata, and says that its ro
   await expect(page.getByRole('alert')).toHaveCount(0);
   await app.inspector.getByRole('tab', { name: 'Rows' }).click();
   await expect(app.inspector.getByRole('alert')).toContainText(sentence);
-  await expect(app.inspector.getByRole('link', { name: /position\.parquet/ })).toHaveCount(1);
+  await expect(app.inspector.getByRole('link', { name: /002-position/ })).toHaveCount(1);
   await app.goTo('Rows');
   await expect(page.getByRole('main').getByRole('alert').first()).toContainText(sentence);
   await expect(app.headline).toHaveText('These rows cannot be read');

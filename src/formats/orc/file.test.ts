@@ -151,7 +151,9 @@ test.each([
     [DATA, literal(-2 * stored - 1)],
     [SECONDARY, literal(0x0a)],
   ];
-  const [batch] = await batchesOf(sourceOf(orcFile({ types: [[[1, TIMESTAMP]]], rows: 1, streams, footer: [[9, writer]] })));
+  const [batch] = await batchesOf(
+    sourceOf(orcFile({ types: [[[1, TIMESTAMP]]], rows: 1, streams, footer: [[9, writer]] })),
+  );
   expect([...new Float64Array(batch!.vectors.get(1)!.bytes!.buffer)]).toEqual([seconds, 1000]);
 });
 

@@ -56,8 +56,8 @@ describe.each([
     expect(await failureOf(withEntry({ path: `${entry.path}x` }))).toEqual({ code: 'file-missing', file: `${file}x` });
     expect(await failureOf(withEntry({ encrypted: true }))).toEqual({ code: 'encrypted', file });
     const longer = { recordCount: found + 1, fileSizeInBytes: entry.fileSizeInBytes + 100 };
-    // Avro has no end by which it is known to be whole.
-    if (entry.format !== 'AVRO') expect(await withEntry(longer)).toEqual(await withEntry({}));
+    // Only Parquet and ORC have an end by which they are known to be whole.
+    if (['PARQUET', 'ORC'].includes(entry.format)) expect(await withEntry(longer)).toEqual(await withEntry({}));
     else
       expect(await failureOf(withEntry(longer))).toEqual({
         code: 'row-count-mismatch',
