@@ -9,8 +9,11 @@ import { sandbox } from './sandbox.ts';
 import { FULL, SMOKE } from './scale.ts';
 import { timeline } from './scrolling.ts';
 import * as shapes from './shapes.ts';
+import { warehouse } from './warehouse.ts';
 
-const PARTS = new Map(Object.entries({ ...planning, timeline, ...diffing, ...shapes, sql, profile, sandbox }));
+const PARTS = new Map(
+  Object.entries({ ...planning, timeline, ...diffing, ...shapes, sql, profile, sandbox, warehouse }),
+);
 
 const { values, positionals } = parseArgs({
   options: { smoke: { type: 'boolean' }, runs: { type: 'string' } },

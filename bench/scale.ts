@@ -14,6 +14,8 @@ export interface Scale {
   shuffled: Replacement;
   ordered: Replacement;
   wide: Replacement;
+  /** In a warehouse. */
+  tables: number;
 }
 
 export const FULL: Scale = {
@@ -28,6 +30,7 @@ export const FULL: Scale = {
   shuffled: { kind: 'shuffled', files: 4, rowsPerFile: 500_000 },
   ordered: { kind: 'ordered', files: 10, rowsPerFile: 500_000 },
   wide: { kind: 'wide', files: 1, rowsPerFile: 1000, columns: 5000 },
+  tables: 2000,
 };
 
 /** Shows that every part runs and agrees. Its figures mean nothing. */
@@ -43,4 +46,5 @@ export const SMOKE: Scale = {
   shuffled: { kind: 'shuffled', files: 2, rowsPerFile: 1000 },
   ordered: { kind: 'ordered', files: 2, rowsPerFile: 1000 },
   wide: { kind: 'wide', files: 1, rowsPerFile: 10, columns: 50 },
+  tables: 40,
 };

@@ -51,6 +51,11 @@ export class Tab {
     this.#usage = usage;
   }
 
+  /** Where the app is served. */
+  get site(): string {
+    return this.#link('', {}).split('#')[0]!;
+  }
+
   /** Loads the page the first time, and afterwards only changes its link. */
   async go(view: string, fields: Record<string, string> = {}): Promise<void> {
     await this.page.goto(this.#link(view, fields), { waitUntil: 'commit' });

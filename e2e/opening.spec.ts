@@ -88,7 +88,8 @@ test('a zipped warehouse lists its tables', async ({ app, page }) => {
   await choose(page, 'Choose a zip', zip);
   await expect(app.headline).toHaveText('2 tables');
   await page.getByLabel('Search tables').fill('ＳＴＡＦＦ');
-  await page.locator('main').getByRole('link').click();
+  await expect(app.headline).toHaveText('1 match');
+  await page.getByRole('link', { name: 'hr.staff' }).click();
   await expectSample(app, 'employees');
 });
 

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { fstatSync, writeFileSync } from 'node:fs';
 import { parseIdentifier } from '../base/identifier.ts';
 import { fail, messageOf, type Problem } from '../base/problem.ts';
@@ -19,6 +19,9 @@ declare module '../base/problem.ts' {
     'output-failed': { detail: string };
   }
 }
+
+// Every read under way listens for one question's cancellation, and Node would warn of more than ten.
+setMaxListeners(0);
 
 const isToFile = fstatSync(process.stdout.fd).isFile();
 const CLEAR_LINE = '\r\u001b[K';

@@ -14,6 +14,7 @@ import { printable } from './text-table.ts';
 declare module '../base/problem.ts' {
   interface ProblemCodes {
     'names-guessed': Record<never, never>;
+    'tables-unchecked': { tables: number; first: string };
   }
 }
 
@@ -52,6 +53,8 @@ export async function checkupReport(
   function conclude() {
     const failing = request.failOn ? countAtLeast(request.failOn, concerns) : 0;
     if (failing > 0) fail({ code: 'health-failed', severity: request.failOn!, findings: failing });
+    const unchecked = concerns.filter(({ rule }) => rule === 'cannot-check');
+    if (unchecked[0]) fail({ code: 'tables-unchecked', tables: unchecked.length, first: unchecked[0].table.id });
   }
   return {
     fields: [reportField('table', { kind: 'string' }), ...(isNested ? NESTED : FLAT)],

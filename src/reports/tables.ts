@@ -19,6 +19,8 @@ const { fields: FIELDS } = struct({
   kind: 'string',
   error: 'string',
   warning: 'string',
+  reads: 'string',
+  sql: 'string',
 });
 
 const long = (value: number | undefined) => (value === undefined ? null : BigInt(value));
@@ -33,6 +35,8 @@ export async function tablesReport(
   const byId = new Map(all.map((table) => [table.id, table]));
   const tables = request.ids?.flatMap((id) => byId.get(id) ?? []) ?? all;
 
+  // A view's SQL runs to many lines, which would break up a table of text.
+  const hasSql = context.format !== 'table';
   const rowOf = ({ id, isView }: Listed, seen: Glance): Value[] => [
     id,
     ...[seen.rows, seen.bytes, seen.dataFiles].map(long),
@@ -43,6 +47,8 @@ export async function tablesReport(
     seen.kind ?? (isView ? 'view' : 'table'),
     seen.problem ? describe(messages, seen.problem).message : null,
     seen.doubt ? `${messages.warehouse.unverified} ${describe(messages, seen.doubt).message}` : null,
+    seen.reads?.join(', ') ?? null,
+    ...(hasSql ? [seen.sql ?? null] : []),
   ];
   // What one table's manifests get wrong is told on its own page.
   const quietly = { connections, work: new Work({ signal: work.signal }) };
@@ -54,5 +60,5 @@ export async function tablesReport(
       yield [row];
     }
   }
-  return { fields: FIELDS, batches: batches() };
+  return { fields: hasSql ? FIELDS : FIELDS.slice(0, -1), batches: batches() };
 }

@@ -247,6 +247,7 @@ describe('what a location may be', () => {
       ['package.json', '{}'],
     ]);
     expect(await connectionsWith().open({ table: top }, new Work())).toEqual({
+      search: 'whole',
       kind: 'warehouse',
       tables: [
         { name: ['a', 'b', 'metadata', 'c'], address: { table: `${top}/a/b/metadata/c` } },

@@ -36,6 +36,7 @@ export interface Checkup {
 
 interface Checked {
   concerns: Concern[];
+  isView?: boolean;
   isGuess?: boolean;
   bytes?: number;
 }
@@ -55,7 +56,7 @@ const ORDER: Concern['rule'][] = [
 
 async function checkTable({ address }: Listed, request: CheckupRequest, context: Context): Promise<Checked> {
   const opened = await openListed(address, context);
-  if (opened.kind === 'view') return { concerns: [] };
+  if (opened.kind === 'view') return { concerns: [], isView: true };
   const { zone, nowMs, checks, allFooters } = request;
   const own = { address: opened.pinned, zone };
   const { findings, failures } = await health({ ...own, nowMs, checks, allFooters }, context);
@@ -115,5 +116,6 @@ export async function checkup(request: CheckupRequest, context: Context): Promis
     .flatMap(({ table, concerns: own }) => own.map((concern) => ({ ...concern, table })))
     .sort((a, b) => rank(a) - rank(b));
   const hasGuessedNames = results.some(({ isGuess }) => isGuess);
-  return { concerns, checked: tables.length, total: all.length, search, hasGuessedNames };
+  const views = results.filter(({ isView }) => isView).length;
+  return { concerns, checked: tables.length - views, total: all.length - views, search, hasGuessedNames };
 }

@@ -48,7 +48,9 @@ export async function restCatalog(files: Files) {
       return refuse(401, `Not authorized: ${headers.authorization}`);
     }
     if (url.pathname === '/api/v1/config') {
-      const endpoints = ROUTES.map((route) => `GET /v1/{prefix}/namespaces/{namespace}/${route}`);
+      const endpoints = ['', ...ROUTES.map((route) => `/{namespace}/${route}`)].map(
+        (route) => `GET /v1/{prefix}/namespaces${route}`,
+      );
       return sendJson(response, {
         defaults: {},
         overrides: { prefix: 'ws/main%7Clake', ...state.overrides },

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, relative } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 export interface Seen {
   method: string;
@@ -19,6 +20,8 @@ export interface StandIn {
   url: string;
   seen: Seen[];
   cors: boolean;
+  /** How long each answer takes, a preflight's too. */
+  delayMs: number;
   /** Sees each request first, and has dealt with it if it returns anything. */
   intercept: Handler | undefined;
   close(): void;
@@ -32,6 +35,7 @@ export async function standIn(handle: Handler): Promise<StandIn> {
     const { method = 'GET', url: target = '/', headers } = message;
     const request = { method, target, url: new URL(state.url + target), headers, body };
     state.seen.push(request);
+    if (state.delayMs > 0) await setTimeout(state.delayMs);
     if (state.cors) {
       response.setHeader('access-control-allow-origin', '*');
       response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
@@ -44,6 +48,7 @@ export async function standIn(handle: Handler): Promise<StandIn> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     seen: [],
     cors: true,
+    delayMs: 0,
     intercept: undefined,
     close: () => server.close().closeAllConnections(),
   };

@@ -8,7 +8,6 @@ export const sampleObjects = (): Files =>
     ...filesOf('public/samples/purchases', 'sales/purchases/'),
   ]);
 
-const PAGE = 7;
 const xmlText = (text: string) => text.replaceAll('&', '&amp;');
 
 /** An access key's id, a bearer token or a SAS token's signature. Signatures are for the real servers to check. */
@@ -17,7 +16,7 @@ export function credentialOf({ headers, url }: Seen): string {
 }
 
 /** One bucket in the protocols of S3, Google's JSON API and Azure, with listings in short pages. */
-export async function objectStore(files: Files, credentials: string[]) {
+export async function objectStore(files: Files, credentials: string[], pageSize = 7) {
   const accepted = new Set(credentials);
   const server = await standIn((request, response) => {
     const query = request.url.searchParams;
@@ -37,8 +36,8 @@ export async function objectStore(files: Files, credentials: string[]) {
     }
     const start = Number(query.get('continuation-token') ?? query.get('pageToken') ?? query.get('marker'));
     const all = keysBelow(files, prefix);
-    const page = all.slice(start, start + PAGE);
-    const next = start + PAGE < all.length ? String(start + PAGE) : undefined;
+    const page = all.slice(start, start + pageSize);
+    const next = start + pageSize < all.length ? String(start + pageSize) : undefined;
     const folders = page.filter((name) => name.endsWith('/'));
     const objects = page.flatMap((name) => (files.has(name) ? { name, size: String(files.get(name)!.length) } : []));
     if (google) return sendJson(response, { items: objects, prefixes: folders, nextPageToken: next });

@@ -22,6 +22,10 @@ export const handoffProblems = {
     message: 'The names in the statements are guesses from the tables’ folders.',
     hint: 'Check them before you run a statement, or open the warehouse through its catalog.',
   }),
+  'tables-unchecked': ({ tables, first }) => ({
+    message: `${first}${tables > 1 ? ` and ${tables - 1} more` : ''} could not be checked in full.`,
+    hint: 'The findings called cannot-check say why.',
+  }),
   'scratch-in-table': ({ scratch }) => ({
     message: `The scratch location ${scratch} lies inside the table.`,
     hint: 'Name one outside it: Bergscope never writes to a table.',

@@ -27,6 +27,10 @@ export const handoffProblems = {
     message: '文の中のテーブル名は、フォルダーからの推測です。',
     hint: '文を実行する前に確認するか、カタログ経由でウェアハウスを開いてください。',
   }),
+  'tables-unchecked': ({ tables, first }) => ({
+    message: `${first}${tables > 1 ? ` とほか ${tables - 1} 個` : ' '}を最後まで検査できませんでした。`,
+    hint: '理由は cannot-check の検出結果にあります。',
+  }),
   'scratch-in-table': ({ scratch }) => ({
     message: `作業用の場所 ${scratch} がテーブルの中にあります。`,
     hint: 'テーブルの外の場所を指定してください。Bergscope はテーブルに書き込みません。',

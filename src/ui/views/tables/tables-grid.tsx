@@ -63,6 +63,17 @@ export function TablesGrid({ rows, nowMs, zone, onRange }: TablesGridProps) {
       </span>
     );
     if (!glance) return { cells: [link, <span key="pending" className={styles.pending} />] };
+    if (glance.problem) {
+      const { message } = describe(messages, glance.problem);
+      return {
+        cells: [
+          link,
+          <span key="problem" className={styles.problem} data-tone="error" title={message}>
+            {message}
+          </span>,
+        ],
+      };
+    }
     const { lastCommitMs, usualGapMs, kind } = glance;
     const figure = (value: number | undefined, format: (value: number) => string) =>
       value !== undefined ? format(value) : kind === 'table' && <Muted>{common.unknown}</Muted>;
@@ -107,12 +118,11 @@ export function TablesGrid({ rows, nowMs, zone, onRange }: TablesGridProps) {
 function Findings({ row: { address }, glance }: { row: Row; glance: Glance }) {
   const messages = useMessages();
   const { warehouse: words, findings: rules } = messages;
-  const { problem, doubt, findings = [], reads, sql } = glance;
-  const trouble = problem ?? doubt;
-  if (trouble) {
-    const text = `${doubt ? `${words.unverified} ` : ''}${describe(messages, trouble).message}`;
+  const { doubt, findings = [], reads, sql } = glance;
+  if (doubt) {
+    const text = `${words.unverified} ${describe(messages, doubt).message}`;
     return (
-      <span className={styles.trouble} data-tone="error" title={text}>
+      <span className={styles.doubt} data-tone="error" title={text}>
         {text}
       </span>
     );

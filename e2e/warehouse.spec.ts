@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import { restCatalog } from '../src/testing/stand-ins/catalog.ts';
+import { objectStore, sampleObjects } from '../src/testing/stand-ins/store.ts';
+import { bergscope } from './support/command.ts';
+import { expect, test } from './support/opening.ts';
+
+const names = (page) => page.getByRole('grid').locator('[aria-colindex="1"] a');
+
+test('a warehouse is sorted, searched by column, drawn and exported as its command prints it', async ({
+  app,
+  page,
+}) => {
+  await app.open('', { table: 'sample:shop' });
+  await expect(app.headline).toHaveText('4 tables and 1 view');
+  await expect(page.getByRole('row', { name: /daily_revenue/ })).toContainText('reads sales.orders');
+
+  await page.getByRole('button', { name: 'Export' }).click();
+  const saving = page.waitForEvent('download');
+  await page.getByRole('menuitem', { name: 'JSON Lines' }).click();
+  const { stdout } = await bergscope(['tables', 'sample:shop', '--format', 'jsonl']);
+  expect(readFileSync(await (await saving).path(), 'utf8')).toBe(stdout);
+
+  await page.getByRole('button', { name: 'Stored rows' }).click();
+  await expect(names(page)).toHaveText([
+    'sales.orders',
+    'staging.orders',
+    'sales.customers',
+    'sales.products',
+    'sales.daily_revenue',
+  ]);
+  await page.getByLabel('Search tables').fill('staging ＡＭＯＵＮＴ');
+  await expect(names(page)).toHaveText(['staging.orders']);
+  await page.getByLabel('Search tables').fill('');
+  await page.getByRole('tab', { name: 'Sizes' }).click();
+  await page.getByRole('link', { name: /^sales.orders: / }).click();
+  await expect.poll(() => app.fields.table).toBe('sample:shop/sales/orders');
+
+  await app.open('overview', { table: 'sample:shop/sales/daily_revenue' });
+  await page.getByRole('link', { name: 'sales.orders' }).click();
+  await expect.poll(() => app.fields.table).toBe('sample:shop/sales/orders');
+});
+
+test('Check all can be cancelled and taken up again, and a table that fails stops no other', async ({
+  app,
+  page,
+  keep,
+}) => {
+  const files = sampleObjects();
+  const [store, catalog] = [await keep(objectStore(files, ['id'])), await keep(restCatalog(files))];
+  const { pointers } = catalog.state;
+  catalog.state.grant = () => ({
+    config: { 's3.access-key-id': 'id', 's3.secret-access-key': 's', 's3.endpoint': store.url },
+  });
+  pointers.set('hr\x1flocked', pointers.get('hr\x1femployees')!);
+  let isStalled = false;
+  catalog.intercept = ({ url }, response) =>
+    url.pathname.endsWith('/locked')
+      ? response.writeHead(400).end('{"error":{"message":"Not for analysts"}}')
+      : isStalled && url.pathname.endsWith('/purchases');
+  await app.open('', { catalog: catalog.base });
+  await expect(page.getByRole('row', { name: /locked/ })).toContainText('Not for analysts');
+  await expect(page.getByRole('row', { name: /purchases/ })).toContainText('Old snapshots');
+
+  isStalled = true;
+  await page.getByRole('button', { name: 'Check all' }).click();
+  await page.getByRole('status').filter({ hasText: '2 of 3 tables' }).getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('heading', { name: /with 2 of 3 tables checked/ })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Script' })).toContainText('Not every table was checked.');
+
+  isStalled = false;
+  await page.getByRole('button', { name: 'Check the rest' }).click();
+  await expect(page.getByRole('heading', { name: /, of 3 tables checked/ })).toBeVisible();
+  await expect(page.locator('main').getByRole('listitem').first()).toContainText('hr.locked Could not be checked');
+  const { stdout } = await bergscope(['health', '--catalog', catalog.base, '--sql', 'spark']);
+  expect(stdout).toContain("rewrite_data_files(table => 'sales.purchases'");
+  expect(await page.getByRole('group', { name: 'Script' }).textContent()).toBe(stdout);
+
+  await page
+    .getByRole('listitem')
+    .filter({ hasText: 'Small files' })
+    .getByRole('link', { name: 'sales.purchases' })
+    .click();
+  await expect(page.getByRole('button', { name: /Small files/, expanded: true })).toBeVisible();
+});
+
+test('the commands refuse what is for one table, or has no place', async () => {
+  expect(await bergscope(['health', 'sample:shop', '--at', 'main'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--at is for one table'),
+  });
+  expect(await bergscope(['tables'])).toMatchObject({ status: 2, stderr: expect.stringContaining('give a location') });
+  expect(await bergscope(['health', 'sample:shop', '--fail-on', 'warning'])).toMatchObject({ status: 1 });
+  const { stdout } = await bergscope(['health', 'sample:shop', '--format', 'html']);
+  expect(stdout).toContain('of 4 tables checked');
+});
