@@ -64,7 +64,7 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
       await expect(failingStep(page)).toBeVisible();
       await look('connect refused');
       await connect(page, { 'Bearer token': 'held' }, 'Token');
-      await page.getByRole('link', { name: 'employees', exact: true }).waitFor();
+      await page.getByRole('link', { name: 'hr.employees' }).waitFor();
       await look('catalog');
       await page.reload();
       await look('catalog asks to sign in');
@@ -161,6 +161,7 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await app.open('diff', { table, from: 'seq:15', where: 'amount > 900' });
     await look('diff');
     await lookAtTabs(tourist, 'main', 'diff');
+    await page.getByRole('button', { name: 'Audit', exact: true }).click();
     await page.getByRole('button', { name: 'Run the audit' }).click();
     await look('diff audited');
     await lookBehind(tourist, /_row_id/, 'pairing menu');
@@ -168,6 +169,22 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await page.getByText('Carlos Cruz').click();
     await look('diff row');
     await lookAtTabs(tourist, 'aside', 'row');
+    const orders = 'sample:shop/sales/orders';
+    await app.open('diff', { table: orders, from: 'main', to: 'fix_amounts' });
+    await look('diff summary');
+    await app.open('diff', { table: orders, against: 'staging.orders' });
+    await look('diff of two tables');
+    await app.open('diff', { table: orders, review: 'fix_amounts' });
+    await look('review');
+  },
+
+  async 'the warehouse'(tourist) {
+    const { app, look } = tourist;
+    await app.open('', { table: 'sample:shop' });
+    await look('tables');
+    await app.page.getByRole('button', { name: 'Check all' }).click();
+    await app.page.getByRole('group', { name: 'Script' }).waitFor();
+    await lookAtTabs(tourist, 'main', 'tables');
   },
 
   async 'Rows, Metadata and Health'(tourist) {

@@ -1,5 +1,5 @@
 import { type Problem, problemOf } from '../base/problem.ts';
-import { Work } from '../base/work.ts';
+import { type Progress, Work } from '../base/work.ts';
 import { Connections } from '../catalog/connections.ts';
 import { browserPlatform } from '../catalog/platform.ts';
 import type { Context } from '../explorer/session.ts';
@@ -25,13 +25,19 @@ async function answer({ id, name, request }: Extract<ToWorker, { type: 'ask' }>)
   running.set(id, controller);
   const notices: Problem[] = [];
   let reportedAt = performance.now();
+  let unsent: Progress | undefined;
+  const report = () => {
+    if (unsent) send({ type: 'progress', id, progress: unsent });
+    [unsent, reportedAt] = [undefined, performance.now()];
+  };
+  // The last step before a long wait must be seen too.
+  const timer = setInterval(report, 2 * PROGRESS_INTERVAL_MS);
   const work = new Work({
     signal: controller.signal,
     onNotice: (notice) => notices.push(notice),
     onProgress(progress) {
-      if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
-      reportedAt = performance.now();
-      send({ type: 'progress', id, progress });
+      unsent = progress;
+      if (performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) report();
     },
   });
   try {
@@ -40,6 +46,7 @@ async function answer({ id, name, request }: Extract<ToWorker, { type: 'ask' }>)
   } catch (error) {
     send({ type: 'failure', id, problem: problemOf(error) });
   } finally {
+    clearInterval(timer);
     running.delete(id);
   }
 }

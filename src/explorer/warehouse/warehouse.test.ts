@@ -131,12 +131,12 @@ describe('the checkup', () => {
   edited(files, 'c/cut', (text) => text.slice(0, 300));
 
   test("has each table's own findings, the damaged first", async () => {
-    const { batches, conclude } = await checkupReport(
+    const report = await checkupReport(
       { address: { table: '/lake' }, zone: 'UTC', nowMs, checks: CHECKS },
       { ...contextOf(), connections: diskWith(files), format: 'jsonl', messages: en },
     );
     expect(
-      [...(batches as never[][])]
+      [...(report.batches as never[][])]
         .flat()
         .slice(0, 2)
         .map(([table, rule]) => [table, rule]),
@@ -144,7 +144,7 @@ describe('the checkup', () => {
       ['c.cut', 'cannot-check'],
       ['b.holed', 'missing-files'],
     ]);
-    expect(conclude).toThrow(
+    expect(() => report.conclude!()).toThrow(
       expect.objectContaining({ problem: { code: 'tables-unchecked', tables: 1, first: 'c.cut' } }),
     );
     const lines = await linesOf(files, 'checkup', '/lake/a');

@@ -10,12 +10,13 @@ import { Answered, ProblemBanner } from '../../asking/answered.tsx';
 import { useBusy } from '../../asking/busy.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
 import { download } from '../../export/export-menu.tsx';
-import { type LinkChange, leavingFor } from '../../link/link.ts';
+import type { LinkChange } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { Badge, Card, CodeBlock, Meter, Muted } from '../../widgets/blocks.tsx';
 import { Button, Segmented, Toggle } from '../../widgets/controls.tsx';
 import { SEVERITY_TONES } from '../../widgets/tone.ts';
 import { useMessages } from '../../widgets/use-messages.ts';
+import { into } from './into.ts';
 import styles from './tables.module.css';
 import { rememberCheckup, type Visit } from './use-glances.ts';
 
@@ -109,9 +110,9 @@ export function CheckupTab({ checkup }: { checkup: ReturnType<typeof useCheckup>
 
 function linkTo(concern: Checkup['concerns'][number]): LinkChange {
   const { address } = concern.table;
-  if ('fix' in concern) return { ...address, view: 'health', finding: concern.rule };
-  if (concern.rule === 'unusual-commit') return { ...address, view: 'diff', to: concern.snapshot.id };
-  return { ...address, view: concern.rule === 'cannot-check' ? 'health' : 'overview' };
+  if ('fix' in concern) return into(address, { view: 'health', finding: concern.rule });
+  if (concern.rule === 'unusual-commit') return into(address, { view: 'diff', to: concern.snapshot.id });
+  return into(address, { view: concern.rule === 'cannot-check' ? 'health' : 'overview' });
 }
 
 function Ranking({ result: { concerns, checked, total, search } }: { result: Checkup }) {
@@ -126,8 +127,7 @@ function Ranking({ result: { concerns, checked, total, search } }: { result: Che
           const { title, message } = concernText(messages, concern);
           return (
             <li key={i}>
-              <LinkTo change={leavingFor(linkTo(concern))}>{concern.table.name.join('.')}</LinkTo>{' '}
-              <strong>{title}</strong>{' '}
+              <LinkTo change={linkTo(concern)}>{concern.table.name.join('.')}</LinkTo> <strong>{title}</strong>{' '}
               <Badge tone={SEVERITY_TONES[concern.severity]}>{messages.findings.severities[concern.severity]}</Badge>
               <p>{message}</p>
             </li>

@@ -1,10 +1,10 @@
 import { groups, hierarchy, sum, treemap } from 'd3';
 import { bytes, percent } from '../../../messages/figures.ts';
-import { leavingFor } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { Empty } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import { useViewport } from '../../widgets/use-viewport.ts';
+import { into } from './into.ts';
 import styles from './tables.module.css';
 import type { Row } from './use-glances.ts';
 
@@ -74,13 +74,7 @@ export function Sizes({ rows }: { rows: Row[] }) {
           );
           const tile = { className: styles.tile, style, title };
           return row ? (
-            <LinkTo
-              key={i}
-              {...tile}
-              aria-label={title}
-              data-tone="read"
-              change={leavingFor({ view: 'overview', ...row.address })}
-            >
+            <LinkTo key={i} {...tile} aria-label={title} data-tone="read" change={into(row.address)}>
               {text}
             </LinkTo>
           ) : (

@@ -1,12 +1,13 @@
 import type { Glance } from '../../../explorer/warehouse/glance.ts';
 import { bytes, count, dateTime } from '../../../messages/figures.ts';
 import { describe } from '../../../messages/index.ts';
-import { leavingFor, navigate, useFields } from '../../link/link.ts';
+import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { Badge, Muted } from '../../widgets/blocks.tsx';
 import { fitWidth, Grid, type GridColumn, type GridRow } from '../../widgets/grid.tsx';
 import { SEVERITY_TONES } from '../../widgets/tone.ts';
 import { useMessages } from '../../widgets/use-messages.ts';
+import { into } from './into.ts';
 import styles from './tables.module.css';
 import type { Row } from './use-glances.ts';
 
@@ -54,7 +55,7 @@ export function TablesGrid({ rows, nowMs, zone, onRange }: TablesGridProps) {
     const { name, address, glance, column, isView } = row;
     const link = (
       <span title={name.join('.')}>
-        <LinkTo change={leavingFor({ view: 'overview', ...address })} className={styles.name}>
+        <LinkTo change={into(address)} className={styles.name}>
           <Muted>{name.slice(0, -1).map((part) => `${part}.`)}</Muted>
           {name.at(-1)}
         </LinkTo>{' '}
@@ -110,7 +111,7 @@ export function TablesGrid({ rows, nowMs, zone, onRange }: TablesGridProps) {
       rowCount={rows.length}
       rowAt={rowAt}
       onRange={onRange}
-      onSelect={(index) => navigate(leavingFor({ view: 'overview', ...rows[index]!.address }))}
+      onSelect={(index) => navigate(into(rows[index]!.address))}
     />
   );
 }
@@ -135,7 +136,7 @@ function Findings({ row: { address }, glance }: { row: Row; glance: Glance }) {
     );
   if (findings.length === 0) return <Muted>{words.noFindings}</Muted>;
   return findings.map(({ rule, severity }) => (
-    <LinkTo key={rule} className={styles.finding} change={leavingFor({ view: 'health', ...address, finding: rule })}>
+    <LinkTo key={rule} className={styles.finding} change={into(address, { view: 'health', finding: rule })}>
       <Badge tone={SEVERITY_TONES[severity]}>{rules.rules[rule].title}</Badge>
     </LinkTo>
   ));
