@@ -1,6 +1,8 @@
+import { encodeUtf8 } from './bytes.ts';
+
 // Only these may be saved or shown. Listing the safe ones means that a property nobody foresaw counts as a secret.
 const PUBLIC =
-  /^(uri|warehouse|prefix|scope|audience|resource|oauth2-server-uri|header\.(polaris-realm|x-goog-user-project|x-iceberg-access-delegation)|rest\.(sigv4-enabled|auth\.type|signing-name|signing-region)|(s3|client)\.(region|profile-name)|s3\.(endpoint|path-style-access|force-virtual-addressing|anonymous)|gcs\.(service\.host|user-project|project-id)|adls\.(endpoint|account-name))$/i;
+  /^(uri|warehouse|prefix|scope|audience|resource|oauth2-server-uri|header\.(polaris-realm|x-goog-user-project|x-iceberg-access-delegation)|rest\.(sigv4-enabled|auth\.type|signing-name|signing-region)|(s3|client)\.(region|profile-name)|s3\.(endpoint|path-style-access|force-virtual-addressing|anonymous)|gcs\.(service\.host|user-project|project-id)|adls\.(endpoint|account-name|account-host)|catalog-name|jdbc\.user|glue\.(id|region|endpoint|profile-name))$/i;
 
 export function isSecretProperty(name: string): boolean {
   return !PUBLIC.test(name);
@@ -9,11 +11,32 @@ export function isSecretProperty(name: string): boolean {
 /** The properties that may be saved. A password or a query in an endpoint's URL is left out too. */
 export function publicProperties(properties: Record<string, string>): Record<string, string> {
   const kept = Object.entries(properties).filter(([name]) => !isSecretProperty(name));
-  return Object.fromEntries(kept.map(([name, value]) => [name, /^https?:/i.test(value) ? publicUrl(value) : value]));
+  return Object.fromEntries(
+    kept.map(([name, value]) => [name, /^https?:/i.test(value) || name === 'uri' ? publicUrl(value) : value]),
+  );
+}
+
+/** A catalog's URI that is not REST's: JDBC's, SQLAlchemy's, Hive's or Glue's. */
+export const DATABASE_URI =
+  /^\W*(jdbc:|(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|cockroachdb|thrift|glue|\w+\+\w+):\/\/)/i;
+
+/** People leave `/`, `?` and `@` unescaped in a database's password, so everything that could be part of it goes. */
+function publicDatabase(uri: string): string {
+  const bare = uri.replace(/[?;][\w.-]+=.*/s, '');
+  if (/^\W*(jdbc:)?sqlite/i.test(bare)) return bare;
+  const [scheme = ''] = /^\W*(jdbc:)?[\w+]*:?(\/\/)?/i.exec(bare) ?? [];
+  const place = bare.slice(scheme.length).replace(/^.*@/s, '');
+  return scheme + place.replace(/^([^/:[]*):(?!\d+([/,]|$)).*/s, '$1').replace(/[?#].*/s, '');
+}
+
+export function basicAuthorization(user: string, password: string): string {
+  return `Basic ${btoa(String.fromCharCode(...encodeUtf8(`${user}:${password}`)))}`;
 }
 
 /** A URL fit for an error or a link: a query may hold a signature, and the authority a password. */
 export function publicUrl(url: string): string {
+  if (DATABASE_URI.test(url)) return publicDatabase(url);
+  if (/^(folder:|\/(?!\/))/.test(url)) return url;
   return url.replace(/[?#].*/s, '').replace(/^([^/]*https?:\/\/)?[^/]*@/i, '$1');
 }
 
@@ -23,5 +46,7 @@ export const SIGNED_QUERY = /\?((?:.*&)?sig=.*)$/s;
 
 /** A typed location of any kind, fit for an error or for storage. */
 export function publicLocation(typed: string): string {
-  return /^\W*https?:/i.test(typed) ? publicUrl(typed) : typed.replace(KEY_PAIR, '').replace(SIGNED_QUERY, '');
+  return /^\W*https?:/i.test(typed) || DATABASE_URI.test(typed)
+    ? publicUrl(typed)
+    : typed.replace(KEY_PAIR, '').replace(SIGNED_QUERY, '');
 }

@@ -16,6 +16,7 @@ import { ofOneVersion } from '../storage/one-version.ts';
 import { routed } from '../storage/routed.ts';
 import type { Storage } from '../storage/storage.ts';
 import { withArchives } from './archives.ts';
+import { DroppedCatalogs } from './dropped-catalogs.ts';
 import { tableFolderOf } from './folder/find.ts';
 import { guessedName } from './folder/guessed-name.ts';
 import type { CatalogAddress, CatalogTable, Connection, Gateway } from './gateway/gateway.ts';
@@ -48,6 +49,7 @@ export function openSandboxesWith(open: OpenSandbox): void {
 export class Connections {
   readonly #platform: Platform;
   readonly #dropped = new DroppedStorage();
+  readonly #droppedCatalogs = new DroppedCatalogs(this.#dropped);
   readonly #samples: Samples;
   readonly #pinned = new Cache<Opened>(TABLES_KEPT);
   /** For each address that names no metadata file, the key of the one that it led to last. */
@@ -89,6 +91,8 @@ export class Connections {
   /** Makes files that were given to the page readable as `folder:NAME`. */
   drop(files: readonly DroppedFile[]): void {
     this.#dropped.add(files);
+    this.#droppedCatalogs.forget();
+    this.forgetListings();
     this.#forgetTables();
   }
 
@@ -139,7 +143,9 @@ export class Connections {
   /** The gateway, once every change that was asked for before has been made. */
   async connected(): ReturnType<Platform['connect']> {
     await this.#changes;
-    return (this.#connected ??= this.#platform.connect());
+    return (this.#connected ??= this.#platform
+      .connect()
+      .then(({ gateway, isRelay }) => ({ gateway: this.#droppedCatalogs.addedTo(gateway), isRelay })));
   }
 
   #change(make: (gateway: Gateway) => Promise<void>): Promise<void> {

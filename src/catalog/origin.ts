@@ -4,7 +4,7 @@ import type { JsonObject } from '../formats/json.ts';
 import type { TableMetadata } from '../iceberg/spec/metadata.ts';
 import { METADATA_READ, readMetadataJson } from '../iceberg/spec/metadata-json.ts';
 import { type Relocation, relocationFrom, relocationTo } from '../iceberg/table/relocation.ts';
-import { folderOf, join, nameOf, rootOf } from '../storage/location.ts';
+import { folderOf, join, localPath, nameOf, rootOf } from '../storage/location.ts';
 import type { Storage } from '../storage/storage.ts';
 import { isArchive, isInArchive } from './archives.ts';
 import { find, tableFolderOf } from './folder/find.ts';
@@ -72,8 +72,10 @@ export async function originIn(
   named: string | undefined,
   work: Work,
 ): Promise<Origin> {
-  const { metadataLocation: current, json } = await gateway.load(table, work.signal);
-  const origin = { kind: 'metadata', name: table.name, beside: undefined, relocation: () => undefined } as const;
+  const { metadataLocation: current, json, isCopy } = await gateway.load(table, work.signal);
+  const folder = folderOf(current) ?? current;
+  const relocation = (metadata: TableMetadata) => (isCopy ? relocationFrom(metadata, folder) : undefined);
+  const origin = { kind: 'metadata', name: table.name, beside: undefined, relocation } as const;
   if (named === undefined || named === nameOf(current)) {
     return {
       ...origin,
@@ -85,7 +87,8 @@ export async function originIn(
   }
   const logged = JSON.stringify(json['metadata-log'] ?? [], ['metadata-file']);
   const earlier = (JSON.parse(logged) as { 'metadata-file'?: string }[]).map((entry) => entry['metadata-file'] ?? '');
-  const file = earlier.find((location) => nameOf(location) === named) ?? join(folderOf(current) ?? current, named);
+  const recorded = isCopy ? undefined : earlier.find((location) => nameOf(location) === named);
+  const file = recorded === undefined ? join(folder, named) : localPath(recorded);
   return {
     ...origin,
     metadataLocation: file,

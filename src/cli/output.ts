@@ -81,7 +81,7 @@ export async function openTable(
       process.stderr.write(CLEAR_LINE + en.common.progress(progress));
     },
   });
-  const connections = new Connections(nodePlatform(propertiesOf(options)));
+  const connections = new Connections(nodePlatform(propertiesOf(options), (notice) => printProblem(notice, 'warning')));
   const { catalog, warehouse, metadata, root, tz, sparkTable } = options;
   const engineName = sparkTable ? parseIdentifier(sparkTable) : undefined;
   const address = { table, catalog, warehouse, metadata, root };

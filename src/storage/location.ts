@@ -30,7 +30,7 @@ export function schemeOf(location: string): string {
 }
 
 const STORES = {
-  s3: ['s3', 's3a', 's3n'],
+  s3: ['s3', 's3a', 's3n', 'oss'],
   gcs: ['gs', 'gcs'],
   azure: ['abfs', 'abfss', 'wasb', 'wasbs'],
   web: ['http', 'https'],

@@ -5,12 +5,23 @@ import type { AwsKeys } from '../../storage/http/sigv4.ts';
 import { hostOf, schemeOf, storeOf } from '../../storage/location.ts';
 import { around, routed } from '../../storage/routed.ts';
 import type { Storage } from '../../storage/storage.ts';
+import type { PointerCatalog } from '../pointers/pointers.ts';
+import { type Query, sqlCatalog } from '../pointers/sql.ts';
 import { authFor } from '../rest/auth.ts';
-import { TableGrant } from '../rest/grant.ts';
-import { listNamespace } from '../rest/listing.ts';
 import { RestSession } from '../rest/session.ts';
-import { catalogUrl, layered, type OwnSettings, type Properties, storageProperties } from '../settings/properties.ts';
+import { catalogTypeOf } from '../settings/catalog-type.ts';
+import {
+  awsKeysIn,
+  catalogUrl,
+  layered,
+  type OwnSettings,
+  type Properties,
+  storageProperties,
+  type TokenRequest,
+} from '../settings/properties.ts';
 import { Redactor } from '../settings/redactor.ts';
+import { catalogRoute } from '../settings/routes.ts';
+import { type Catalog, type CatalogEntry, pointerCatalog, type Reach, restCatalog } from './catalogs.ts';
 import type { CatalogAddress, CatalogTable, Connection, Gateway } from './gateway.ts';
 import type { HostRules } from './host-rules.ts';
 import { remoteStorage } from './stores.ts';
@@ -18,23 +29,37 @@ import { remoteStorage } from './stores.ts';
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'local-path': { path: string };
+    /** Only a link names it, or the page has no launcher to open it with. */
+    'catalog-not-given': { catalog: string };
   }
+}
+
+interface Disk {
+  storage: Storage;
+  absolute: (path: string) => string;
 }
 
 export interface DirectOptions {
   http: HttpClient;
   /** Absent where there is no disk to read. */
-  disk?: { storage: Storage; absolute(path: string): string } | undefined;
+  disk?: Disk | undefined;
+  /** Where `disk` is confined: all of it, for the catalog on the command line, and a way to serve one table's folder. */
+  wholeDisk?: (Disk & { confinedTo(folder: string): Promise<Storage> }) | undefined;
   /** Absent where any host may be asked. */
   hosts?: HostRules | undefined;
   /** Storage settings from the command line and the environment, for every connection. */
   properties?(): Promise<Properties>;
   /** What the command line gave for a catalog, by its URL or its name. */
   given?(catalog: string): Promise<Properties | undefined>;
-  profileKeys?(profile: string | undefined): Promise<AwsKeys | undefined>;
+  /** The keys to sign with: `keys`, or else a profile's or the environment's; as the role that the settings name. */
+  awsKeys?(keys: AwsKeys | undefined, properties: Properties, prefixes: string[]): Promise<AwsKeys | undefined>;
+  cloudToken?(request: TokenRequest, properties: Properties): Promise<string | undefined>;
+  /** `isGiven` where the environment's password may be sent. */
+  postgres?: (uri: string, properties: Properties, isGiven: boolean) => Promise<Query>;
 }
 
-const GRANTS_KEPT = 64;
+const KEPT = 64;
+const NO_CREDENTIALS: OwnSettings = { properties: {}, awsKeys: async () => undefined, token: async () => undefined };
 
 /** The gateway that holds the credentials and makes the requests. */
 export class DirectGateway implements Gateway {
@@ -46,9 +71,9 @@ export class DirectGateway implements Gateway {
   readonly #stores = new Map<string, Connection>();
   /** What a trial falls back on. */
   readonly #settled = new Map<string, Connection>();
-  readonly #sessions = new Cache<{ session: RestSession; own: OwnSettings }>(GRANTS_KEPT);
-  readonly #grants = new Cache<{ grant: TableGrant; own: OwnSettings; storage: Storage }>(GRANTS_KEPT);
-  readonly #plain = new Cache<{ own: OwnSettings; storage: Storage }>(GRANTS_KEPT);
+  readonly #opened = new Cache<Catalog>(KEPT);
+  readonly #entries = new Cache<CatalogEntry>(KEPT);
+  readonly #plain = new Cache<{ own: OwnSettings; storage: Storage }>(KEPT);
 
   constructor(options: DirectOptions) {
     this.#options = options;
@@ -63,7 +88,7 @@ export class DirectGateway implements Gateway {
     held.delete(key);
     if (next) held.set(key, next);
     if (!connection.fromLink) this.#options.hosts?.approve(key);
-    for (const cache of [this.#sessions, this.#grants, this.#plain]) cache.clear();
+    for (const cache of [this.#opened, this.#entries, this.#plain]) cache.clear();
   }
 
   async approve(location: string): Promise<void> {
@@ -76,25 +101,20 @@ export class DirectGateway implements Gateway {
 
   list(catalog: CatalogAddress, namespace: string[], signal?: AbortSignal) {
     return this.#redactor.guard(async () => {
-      const contents = await listNamespace((await this.#session(catalog)).session, namespace, signal);
+      const contents = await (await this.#catalog(catalog)).list(namespace, signal);
       return { ...contents, problems: contents.problems.map((problem) => this.#redactor.redact(problem)) };
     });
   }
 
   load(table: CatalogTable, signal?: AbortSignal) {
-    return this.#redactor.guard(async () => (await this.#grant(table)).grant.load(signal));
+    return this.#redactor.guard(async () => (await this.#entry(table)).load(signal));
   }
 
   storage(table?: CatalogTable): Storage {
     const { hosts, http } = this.#options;
     const storage = routed(async (location) => {
+      if (table) return (await this.#entry(table)).storageFor(location);
       if (!schemeOf(location)) return this.#disk(location).storage;
-      if (table) {
-        const { grant, own, storage } = await this.#grant(table);
-        const named = await grant.hosts();
-        hosts?.check(location, own.properties, named);
-        return storage;
-      }
       const { own, storage } = await this.#plain.get(hostOf(location), async () => {
         const own = await this.#own({}, this.#connectionTo(location));
         return { own, storage: remoteStorage(http, own) };
@@ -117,35 +137,81 @@ export class DirectGateway implements Gateway {
   }
 
   async #own(given: Properties, typed: Connection | undefined): Promise<OwnSettings> {
-    const started = layered(storageProperties((await this.#options.properties?.()) ?? {}), given);
+    const options = this.#options;
+    const started = layered(storageProperties((await options.properties?.()) ?? {}), given);
     const properties = typed?.restored ? layered(typed.properties, started) : layered(started, typed?.properties ?? {});
     this.#redactor.learn(properties);
-    const profile = properties['s3.profile-name'] ?? properties['client.profile-name'];
-    return { properties, profileKeys: async () => this.#options.profileKeys?.(profile) };
+    return {
+      properties,
+      async awsKeys(...prefixes) {
+        if (options.awsKeys) return options.awsKeys(awsKeysIn(properties, ...prefixes), properties, prefixes);
+        return awsKeysIn(properties, ...prefixes);
+      },
+      token: async (request) => {
+        const token = await options.cloudToken?.(request, properties);
+        if (token) this.#redactor.learn({ token });
+        return token;
+      },
+    };
   }
 
-  #session({ catalog, warehouse }: CatalogAddress) {
-    return this.#sessions.get(JSON.stringify([catalog, warehouse || '']), async () => {
-      const { http, hosts } = this.#options;
+  #catalog({ catalog, warehouse }: CatalogAddress): Promise<Catalog> {
+    return this.#opened.get(JSON.stringify([catalog, warehouse || '']), async () => {
+      const { hosts, wholeDisk } = this.#options;
       const given = await this.#options.given?.(catalog);
       const url = catalogUrl(given?.uri ?? catalog);
       const typed = this.#catalogs.get(url);
-      if (!given) hosts?.check(url, {}, []);
-      // A catalog that only a link names gets nothing of the user's, not even a signature.
+      const isChosen = Boolean(given || (typed && !typed.fromLink));
+      const isRest = catalogTypeOf(url) === 'rest';
+      if (isRest && !given) hosts?.check(url, {}, []);
       const own = await this.#own(given ?? {}, typed);
-      const signer = given || typed ? own : { properties: {}, profileKeys: async () => undefined };
       const settings = layered(own.properties, { warehouse: warehouse ?? '' });
-      const session = await RestSession.start(http, authFor(url, signer, http, this.#redactor), url, settings);
+      const http = this.#options.http.via(catalogRoute(own.properties));
+      const reach: Reach = {
+        http: this.#options.http,
+        own,
+        check: (location, named) => hosts?.check(location, own.properties, isRest || isChosen ? named : []),
+        disk: async (path, folder) =>
+          given && folder && wholeDisk ? wholeDisk.confinedTo(wholeDisk.absolute(folder)) : this.#disk(path).storage,
+      };
+      if (!isRest) {
+        const source = given ? 'given' : isChosen ? 'typed' : 'link';
+        return pointerCatalog(await this.#pointers(url, source, { ...own, properties: settings }, http), url, reach);
+      }
+      // A catalog that only a link names gets nothing of the user's, not even a signature.
+      const auth = authFor(url, given || typed ? own : NO_CREDENTIALS, http, this.#redactor);
+      const session = await RestSession.start(http, auth, url, settings);
       this.#redactor.learn(session.named);
-      return { session, own };
+      return restCatalog(session, this.#redactor, reach);
     });
   }
 
-  #grant(table: CatalogTable) {
-    return this.#grants.get(JSON.stringify([table.catalog, table.warehouse || '', table.name]), async () => {
-      const { session, own } = await this.#session(table);
-      const grant = new TableGrant(session, table.name, own.properties, this.#redactor);
-      return { grant, own, storage: remoteStorage(this.#options.http, own, grant) };
-    });
+  async #pointers(
+    url: string,
+    source: 'given' | 'typed' | 'link',
+    own: OwnSettings,
+    http: HttpClient,
+  ): Promise<PointerCatalog> {
+    const { disk, wholeDisk, postgres } = this.#options;
+    const { properties } = own;
+    const type = catalogTypeOf(url);
+    const notGiven = () => fail({ code: 'catalog-not-given', catalog: url });
+    if (type === 'sqlite') {
+      const { storage, absolute } = (source === 'given' ? (wholeDisk ?? disk) : disk) ?? notGiven();
+      const { sqliteCatalog, sqlitePath } = await import('../pointers/sqlite.ts');
+      return sqliteCatalog(storage, absolute(sqlitePath(url)), properties);
+    }
+    if (type !== 'glue' && type !== 'postgresql') fail({ code: 'catalog-type', name: url, type });
+    if (source === 'link') notGiven();
+    if (type === 'glue') return (await import('../pointers/glue.ts')).glueCatalog(http, url, own);
+    // The address leaves out the user, the password and the options.
+    const uri = properties.uri && catalogUrl(properties.uri) === url ? properties.uri : url;
+    return sqlCatalog(url, await (postgres ?? notGiven)(uri, properties, source === 'given'), properties);
+  }
+
+  #entry(table: CatalogTable): Promise<CatalogEntry> {
+    return this.#entries.get(JSON.stringify([table.catalog, table.warehouse || '', table.name]), async () =>
+      (await this.#catalog(table)).table(table.name),
+    );
   }
 }

@@ -23,7 +23,8 @@ export class HostRules {
     const host = hostOf(location);
     const store = storeOf(location);
     // Nothing is sent for a scheme that cannot be read.
-    const isConfigured = store === undefined || (store !== 'web' && Boolean(own[ENDPOINT[store]]));
+    const isConfigured =
+      store === undefined || (store !== 'web' && Boolean(own[ENDPOINT[store]] ?? own[`${store}.default-endpoint`]));
     if (!isConfigured && !this.#approved.has(host) && !named.includes(host)) fail({ code: 'host-unapproved', host });
   }
 }

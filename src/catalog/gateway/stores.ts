@@ -6,10 +6,12 @@ import { around, routed } from '../../storage/routed.ts';
 import type { Storage } from '../../storage/storage.ts';
 import { azureStorage } from '../../storage/stores/azure.ts';
 import { gcsStorage } from '../../storage/stores/gcs.ts';
+import type { StoreAccess } from '../../storage/stores/refusal.ts';
 import { type S3Access, s3Storage } from '../../storage/stores/s3.ts';
 import { webStorage } from '../../storage/stores/web.ts';
 import type { TableGrant } from '../rest/grant.ts';
-import { awsKeysIn, type OwnSettings } from '../settings/properties.ts';
+import { awsKeysIn, isTrue, type OwnSettings, type TokenRequest } from '../settings/properties.ts';
+import { storageRoute } from '../settings/routes.ts';
 import { azurePlan, gcsPlan, s3Plan } from './access.ts';
 
 declare module '../../base/problem.ts' {
@@ -27,9 +29,14 @@ export function remoteStorage(http: HttpClient, own: OwnSettings, grant?: TableG
   async function s3Access(location: string): Promise<S3Access> {
     const named = await namedFor(location);
     const plan = s3Plan(own.properties, named);
+    // Without an endpoint, another provider's bucket would be looked for at Amazon.
+    if (!plan.endpoint && !schemeOf(location).startsWith('s3'))
+      fail({ code: 'property-missing', name: `${schemeOf(location)}://`, needs: 's3.endpoint' });
+    const prefersOwn = grant?.isDeclined && !plan.isCatalogs && plan.credentials !== 'none';
+    if (prefersOwn && (await own.awsKeys('s3', 'client'))) plan.credentials = 'own';
     if (plan.credentials === 'signed' && grant) return { ...plan, sign: (...request) => grant.sign(...request) };
     let keys = plan.credentials === 'vended' ? awsKeysIn(named, 's3') : undefined;
-    if (plan.credentials === 'own') keys = awsKeysIn(own.properties, 's3', 'client') ?? (await own.profileKeys());
+    if (plan.credentials === 'own') keys = await own.awsKeys('s3', 'client');
     return {
       ...plan,
       credentials: plan.credentials === 'own' && !keys ? 'none' : plan.credentials,
@@ -37,11 +44,28 @@ export function remoteStorage(http: HttpClient, own: OwnSettings, grant?: TableG
     };
   }
 
+  /** Where no secret was given or vended, the vendor's library may have a token. */
+  async function orToken<Plan extends StoreAccess & { isCatalogs: boolean }>(
+    plan: Plan,
+    provider: TokenRequest['provider'],
+  ): Promise<Plan> {
+    const token =
+      plan.credentials === 'none' && !plan.isCatalogs && (await own.token({ provider, purpose: 'storage' }));
+    return token ? { ...plan, credentials: 'own', token } : plan;
+  }
+
+  const { properties } = own;
+  const via = (store: string) => http.via(storageRoute(properties, store));
   const stores = {
-    s3: s3Storage(http, s3Access),
-    gcs: gcsStorage(http, async (location) => gcsPlan(own.properties, await namedFor(location))),
-    azure: azureStorage(http, async (location) => azurePlan(own.properties, await namedFor(location), location)),
-    web: webStorage(http, { query: own.properties['web.query'], authorization: own.properties['web.authorization'] }),
+    s3: s3Storage(via('s3'), s3Access),
+    gcs: gcsStorage(via('gcs'), async (location) => {
+      const plan = gcsPlan(properties, await namedFor(location));
+      return isTrue(properties['gcs.no-auth']) ? plan : orToken(plan, 'google');
+    }),
+    azure: azureStorage(via('azure'), async (location) =>
+      orToken(azurePlan(properties, await namedFor(location), location), 'entra'),
+    ),
+    web: webStorage(via('web'), { query: properties['web.query'], authorization: properties['web.authorization'] }),
   };
   const storage = routed(
     (location) => stores[storeOf(location) ?? fail({ code: 'scheme-unknown', location, scheme: schemeOf(location) })],

@@ -1,11 +1,11 @@
 import { Cache } from '../../base/cache.ts';
 import { fail } from '../../base/problem.ts';
-import { publicUrl } from '../../base/secrets.ts';
+import { basicAuthorization, publicUrl } from '../../base/secrets.ts';
 import type { HttpClient, HttpRequest } from '../../storage/http/client.ts';
 import { jsonOf } from '../../storage/http/json-reply.ts';
 import { queryOf } from '../../storage/http/paging.ts';
 import { signV4 } from '../../storage/http/sigv4.ts';
-import { awsKeysIn, isTrue, type OwnSettings } from '../settings/properties.ts';
+import { isTrue, type OwnSettings, type Properties } from '../settings/properties.ts';
 import type { Redactor } from '../settings/redactor.ts';
 import { errorText, Token } from './reply.ts';
 
@@ -22,15 +22,28 @@ export function withHeaders(request: HttpRequest, headers: Record<string, string
   return { ...request, headers: { ...request.headers, ...headers } };
 }
 
-export function authFor(catalog: string, own: OwnSettings, http: HttpClient, redactor: Redactor): Auth {
-  const { properties } = own;
-  // The delegation header is not for every request.
-  const extra = Object.fromEntries(
+/** The `header.*` settings. The delegation header is not among them, since it is not for every request. */
+export function headersIn(properties: Properties): Record<string, string> {
+  return Object.fromEntries(
     Object.entries(properties).flatMap(([name, value]) =>
       /^header\.(?!x-iceberg-access-delegation)/i.test(name) ? [[name.slice(7).toLowerCase(), value]] : [],
     ),
   );
-  const auth = sigV4(catalog, own) ?? oauth(catalog, own, extra, http, redactor) ?? bearer(properties.token);
+}
+
+export function authFor(catalog: string, own: OwnSettings, http: HttpClient, redactor: Redactor): Auth {
+  const { properties } = own;
+  const extra = headersIn(properties);
+  if (properties['rest.auth.type']?.toLowerCase() === 'basic') {
+    const { 'rest.auth.basic.username': user = '', 'rest.auth.basic.password': password = '' } = properties;
+    extra.authorization = basicAuthorization(user, password);
+    redactor.learn(extra);
+  }
+  const auth =
+    sigV4(catalog, own) ??
+    oauth(catalog, own, extra, http, redactor) ??
+    vendor(catalog, own) ??
+    bearer(properties.token);
   return {
     ...auth,
     signsIn: auth.signsIn || 'authorization' in extra,
@@ -43,7 +56,16 @@ function bearer(token: string | undefined): Auth {
   return { signsIn: Boolean(token), authorize: async (request) => withHeaders(request, headers ?? {}) };
 }
 
-function sigV4(catalog: string, { properties, profileKeys }: OwnSettings): Auth | undefined {
+function vendor(catalog: string, { properties, token }: OwnSettings): Auth | undefined {
+  const provider = (properties['auth.type'] ?? properties['rest.auth.type'])?.toLowerCase();
+  if (properties.token || (provider !== 'google' && provider !== 'entra')) return undefined;
+  const current = async () =>
+    (await token({ provider, purpose: 'catalog' })) ??
+    fail({ code: 'sign-in-needed', url: catalog, status: 0, detail: '' });
+  return { signsIn: true, authorize: async (request) => bearer(await current()).authorize(request) };
+}
+
+function sigV4(catalog: string, { properties, awsKeys }: OwnSettings): Auth | undefined {
   const [, service, region] =
     /^https:\/\/(glue|s3tables)\.([a-z0-9-]+)\.amazonaws\.com(\.cn)?(\/|$)/.exec(catalog) ?? [];
   const asked = properties['rest.sigv4-enabled'] ?? (properties['rest.auth.type'] === 'sigv4' || service ? 'true' : '');
@@ -52,8 +74,7 @@ function sigV4(catalog: string, { properties, profileKeys }: OwnSettings): Auth 
     signsIn: true,
     async authorize(request) {
       const keys =
-        awsKeysIn(properties, 'rest', 's3', 'client') ??
-        (await profileKeys()) ??
+        (await awsKeys('rest', 'client', 's3')) ??
         fail({ code: 'sign-in-needed', url: catalog, status: 0, detail: '' });
       const where =
         properties['rest.signing-region'] ?? region ?? properties['client.region'] ?? properties['s3.region'];
@@ -69,7 +90,15 @@ function oauth(
   http: HttpClient,
   redactor: Redactor,
 ): Auth | undefined {
-  const { credential, scope = 'catalog', audience, resource, 'oauth2-server-uri': server } = own.properties;
+  // PyIceberg's `auth: oauth2` block sends the client by HTTP Basic, and has no default scope.
+  const isBasic = own.properties['oauth2-client-auth'] === 'basic';
+  const {
+    credential,
+    scope = isBasic ? undefined : 'catalog',
+    audience,
+    resource,
+    'oauth2-server-uri': server,
+  } = own.properties;
   if (!credential) return undefined;
   const url = server && !server.startsWith('/') ? server : catalog + (server ?? '/v1/oauth/tokens');
   const colon = credential.indexOf(':');
@@ -77,6 +106,10 @@ function oauth(
     client_id: credential.slice(0, Math.max(0, colon)) || undefined,
     client_secret: credential.slice(colon + 1),
   };
+  const basic: Properties = isBasic
+    ? { authorization: basicAuthorization(client.client_id ?? '', client.client_secret) }
+    : {};
+  redactor.learn(basic);
   const tokens = new Cache<{ header: string; renewAt: number }>(1);
 
   async function requestToken() {
@@ -85,9 +118,10 @@ function oauth(
       method: 'POST',
       headers: {
         ...(url.startsWith(`${new URL(catalog).origin}/`) && extra),
+        ...basic,
         'content-type': 'application/x-www-form-urlencoded',
       },
-      body: queryOf({ grant_type: 'client_credentials', ...client, scope, audience, resource }),
+      body: queryOf({ grant_type: 'client_credentials', ...(!isBasic && client), scope, audience, resource }),
     });
     if (reply.status >= 300)
       fail({ code: 'sign-in-refused', url: publicUrl(url), status: reply.status, detail: errorText(reply) });

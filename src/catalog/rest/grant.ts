@@ -2,7 +2,7 @@ import { fail, problemOf } from '../../base/problem.ts';
 import { isJsonObject, type JsonObject } from '../../formats/json.ts';
 import type { HttpRequest } from '../../storage/http/client.ts';
 import { hostOf, pathOf, schemeOf } from '../../storage/location.ts';
-import { layered, type Properties } from '../settings/properties.ts';
+import { DELEGATION, layered, type Properties } from '../settings/properties.ts';
 import type { Redactor } from '../settings/redactor.ts';
 import { Credentials, LoadResult, Signed } from './reply.ts';
 import type { RestSession } from './session.ts';
@@ -11,16 +11,19 @@ export interface Loaded {
   kind: 'table' | 'view';
   metadataLocation: string;
   json: JsonObject;
+  /** The file was found in a copy of the warehouse, and not where the catalog says. */
+  isCopy?: boolean;
 }
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'table-unknown': { name: string; catalog: string; detail: string };
     'server-planning': { name: string };
+    'read-restricted': { name: string };
   }
 }
 
-const DELEGATION = 'x-iceberg-access-delegation';
+const VENDING = 'vended-credentials';
 const RENEW_EARLY_MS = 60_000;
 // Credentials that were refused when this fresh were not refused for their age.
 const SETTLE_MS = 1000;
@@ -30,7 +33,10 @@ export class TableGrant {
   readonly #session: RestSession;
   readonly #name: string[];
   readonly #redactor: Redactor;
-  #delegation: Record<string, string>;
+  /** What the user asks the catalog for, if they have said. */
+  readonly #chosen: string | undefined;
+  /** The header's value that the catalog accepted; empty for no header. */
+  #accepted: string | undefined;
   #result: LoadResult | undefined;
   #renewal: Promise<unknown> | undefined;
   #renewedAt = 0;
@@ -42,8 +48,12 @@ export class TableGrant {
     this.#session = session;
     this.#name = name;
     this.#redactor = redactor;
-    const chosen = Object.entries(own).find(([key]) => key.toLowerCase() === `header.${DELEGATION}`)?.[1];
-    this.#delegation = chosen === 'none' ? {} : { [DELEGATION]: chosen ?? 'vended-credentials,remote-signing' };
+    this.#chosen = own[`header.${DELEGATION}`];
+  }
+
+  /** Whether the user asked for no delegation, in Glue's word or Lakekeeper's. Some catalogs grant it all the same. */
+  get isDeclined(): boolean {
+    return this.#chosen === 'none' || this.#chosen === 'client-managed';
   }
 
   get catalogUrl(): string {
@@ -67,12 +77,18 @@ export class TableGrant {
         fail({ code: 'table-unknown', name: this.#name.join('.'), catalog: this.catalogUrl, detail: problem.detail })
       );
     });
-    const mode = result.config['scan-planning-mode'] ?? this.#session.named['scan-planning-mode'];
-    if (kind === 'table' && mode?.toLowerCase() === 'server')
-      fail({ code: 'server-planning', name: this.#name.join('.') });
     this.#receive(result);
     const metadataLocation = result['metadata-location'] ?? this.#session.urlOf('tables', this.#name);
     return { kind, metadataLocation, json: result.metadata };
+  }
+
+  /** Fails where the catalog hides part of the table. Manifests are refused too: their bounds quote hidden rows. */
+  async checkReadable(): Promise<void> {
+    const { config, 'read-restrictions': restrictions } = await this.#loaded();
+    const name = this.#name.join('.');
+    if (restricts(restrictions)) fail({ code: 'read-restricted', name });
+    const mode = config['scan-planning-mode'] ?? this.#session.named['scan-planning-mode'];
+    if (mode?.toLowerCase() === 'server') fail({ code: 'server-planning', name });
   }
 
   /** The servers and buckets that the catalog names for this table. */
@@ -115,7 +131,7 @@ export class TableGrant {
       const headers = Object.fromEntries(Object.entries(request.headers ?? {}).map(([name, value]) => [name, [value]]));
       const { url: uri, method = 'GET' } = request;
       const call = {
-        url: this.#signerUrl({ ...this.#session.named, ...config }, Boolean(signing)),
+        url: this.#session.reachable(this.#signerUrl({ ...this.#session.named, ...config }, Boolean(signing))),
         method: 'POST' as const,
         headers: { ...joined(signing?.headers ?? {}), 'content-type': 'application/json' },
         body: JSON.stringify({ region, uri, method, headers, properties: signing?.properties }),
@@ -125,12 +141,13 @@ export class TableGrant {
     };
     const { generation } = this;
     const signed = await ask().catch(async (error: unknown) => {
-      if (
-        problemOf(error).code === 'sign-in-refused' &&
-        this.#result?.config.token &&
-        (await this.renewAfter(generation))
-      )
-        return ask();
+      // A table's token expires, and so does the address of Nessie's signer, which then answers 400.
+      const problem = problemOf(error);
+      const isStale =
+        problem.code === 'catalog-error'
+          ? problem.status === 400
+          : problem.code === 'sign-in-refused' && this.#result?.config.token;
+      if (isStale && (await this.renewAfter(generation))) return ask();
       throw error;
     });
     const { host: _, ...headers } = joined(signed.headers);
@@ -153,19 +170,31 @@ export class TableGrant {
     return layered(this.#session.named, config, longest?.config ?? {});
   }
 
+  /**
+   * Asks for less after each refusal, since the user's own keys may still do. Gravitino takes one mechanism only, a
+   * catalog that may not vend refuses the header, a CORS rule may not allow it, and Glue vends unless told `none`.
+   */
   async #loadTable(signal?: AbortSignal): Promise<LoadResult> {
     const url = this.#session.urlOf('tables', this.#name);
-    try {
-      return await this.#session.call(LoadResult, { url, headers: this.#delegation }, signal);
-    } catch (error) {
-      // A CORS rule may not allow the header, and a catalog that may not vend refuses it. The user's keys may still do.
-      const problem = problemOf(error);
-      const refused = problem.code === 'cors-blocked' || ('status' in problem && [400, 403].includes(problem.status));
-      if (!refused || !this.#delegation[DELEGATION]) throw error;
-      const result = await this.#session.call(LoadResult, { url }, signal);
-      this.#delegation = {};
-      return result;
+    const usual = this.#chosen ? [this.#chosen, ''] : [this.#session.delegation, VENDING, '', 'none'];
+    const values = new Set(this.#accepted === undefined ? usual : [this.#accepted]);
+    const refusals: unknown[] = [];
+    for (const value of values) {
+      try {
+        const result = await this.#session.call(LoadResult, { url, headers: headerOf(value) }, signal);
+        if (value === VENDING && !this.#chosen) this.#session.delegation = value;
+        this.#accepted = value;
+        return result;
+      } catch (error) {
+        const problem = problemOf(error);
+        if (problem.code === 'cors-blocked') for (const other of [VENDING, 'none']) values.delete(other);
+        else if (!('status' in problem) || ![400, 403].includes(problem.status)) throw error;
+        // The answer to the plainest request is the one that tells why.
+        if (value) refusals.push(error);
+        else refusals.unshift(error);
+      }
     }
+    throw refusals[0];
   }
 
   async #loaded(): Promise<LoadResult> {
@@ -176,7 +205,10 @@ export class TableGrant {
   async #renew(): Promise<void> {
     const held = await this.#loaded();
     if (held['storage-credentials'].length > 0 && this.#session.offers('tables/{table}/credentials')) {
-      const call = { url: `${this.#session.urlOf('tables', this.#name)}/credentials`, headers: this.#delegation };
+      const call = {
+        url: `${this.#session.urlOf('tables', this.#name)}/credentials`,
+        headers: headerOf(this.#accepted),
+      };
       const fresh = await this.#session.call(Credentials, { ...call, token: held.config.token }).catch(() => undefined);
       if (fresh?.['storage-credentials'].length) return this.#receive({ ...held, ...fresh });
     }
@@ -191,6 +223,16 @@ export class TableGrant {
     this.#receivedAt = Date.now();
     this.generation++;
   }
+}
+
+const headerOf = (value: string | undefined): Record<string, string> => (value ? { [DELEGATION]: value } : {});
+
+/** Whether `read-restrictions` holds anything. A kind that is not known counts, and a filter of `true` does not. */
+function restricts(value: unknown): boolean {
+  if (value === undefined || value === null || value === true) return false;
+  if (typeof value !== 'object') return true;
+  const isEmpty = (part: unknown) => part === null || part === true || (Array.isArray(part) && part.length === 0);
+  return !Object.values(value).every(isEmpty);
 }
 
 function joined(headers: Record<string, string[]>): Record<string, string> {

@@ -1,6 +1,6 @@
 import { isAbort, type Problem, ProblemError, problemOf } from '../../base/problem.ts';
 import { allPages, queryOf } from '../../storage/http/paging.ts';
-import { Identifiers, Namespaces } from './reply.ts';
+import { Identifiers, Namespaces, nextToken } from './reply.ts';
 import type { RestSession } from './session.ts';
 
 export interface NamespaceContents {
@@ -25,14 +25,14 @@ export async function listNamespace(
       const page = await session.call(Namespaces, { url }, signal);
       // Some catalogs ignore `parent` and send every level.
       const below = page.namespaces.filter((levels) => namespace.every((level, i) => level === levels[i]));
-      return { items: below.flatMap((levels) => levels[namespace.length] ?? []), next: page['next-page-token'] };
+      return { items: below.flatMap((levels) => levels[namespace.length] ?? []), next: nextToken(page) };
     });
 
   const members = (kind: 'tables' | 'views') => {
     const url = `${session.namespacesUrl}/${encoded}/${kind}`;
     return allPages(url, async (pageToken) => {
       const page = await session.call(Identifiers, { url: `${url}?${queryOf({ pageToken })}` }, signal);
-      return { items: page.identifiers.map(({ name }) => name), next: page['next-page-token'] };
+      return { items: page.identifiers.map(({ name }) => name), next: nextToken(page) };
     });
   };
 
@@ -56,4 +56,4 @@ export async function listNamespace(
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
-const sorted = (names: string[]) => [...new Set(names)].sort(collator.compare);
+export const sorted = (names: string[]): string[] => [...new Set(names)].sort(collator.compare);

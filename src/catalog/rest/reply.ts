@@ -25,7 +25,11 @@ const Strings = v.pipe(
   ),
 );
 const HeaderLists = v.nullish(v.record(v.string(), v.array(v.string())), {});
-const paged = { 'next-page-token': v.nullish(v.string()) };
+// The second is S3 Tables' spelling.
+const paged = { 'next-page-token': v.nullish(v.string()), nextPageToken: v.nullish(v.string()) };
+
+export const nextToken = (page: v.InferOutput<v.ObjectSchema<typeof paged, undefined>>) =>
+  page['next-page-token'] ?? page.nextPageToken;
 
 export const Config = v.object({ defaults: Strings, overrides: Strings, endpoints: v.nullish(v.array(v.string())) });
 export const Namespaces = v.object({ ...paged, namespaces: v.nullish(v.array(v.array(v.string())), []) });
@@ -40,6 +44,7 @@ export const LoadResult = v.object({
   'metadata-location': v.nullish(v.string()),
   metadata: v.custom<JsonObject>((json) => isJsonObject(json as JsonObject)),
   config: Strings,
+  'read-restrictions': v.optional(v.unknown()),
   'remote-signing-config': v.nullish(v.object({ properties: Strings, headers: HeaderLists })),
 });
 export type LoadResult = v.InferOutput<typeof LoadResult>;

@@ -89,10 +89,12 @@ describe('tables and namespaces', () => {
     expect(await failureOf(openTable(address))).toMatchObject({ code: 'odd-reply', webPage: true });
   });
 
-  test('a table that only the server may plan is refused', async () => {
+  test('a table that only the server may plan shows its metadata, and its files are refused', async () => {
     const { catalog, open } = await lake();
     catalog.state.grant = () => ({ config: { 'scan-planning-mode': 'server' } });
-    expect(await failureOf(open())).toMatchObject({ code: 'server-planning' });
+    const opened = await open();
+    expect(opened.table.metadata.snapshots.size).toBeGreaterThan(0);
+    expect(await failureOf(rowCount(opened))).toMatchObject({ code: 'server-planning' });
   });
 
   test('any name survives being written in a link', () => {

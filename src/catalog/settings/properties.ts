@@ -2,6 +2,7 @@ import { fail } from '../../base/problem.ts';
 import { publicUrl } from '../../base/secrets.ts';
 import { unwrap } from '../../base/typed.ts';
 import type { AwsKeys } from '../../storage/http/sigv4.ts';
+import { catalogTypeOf } from './catalog-type.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
@@ -15,25 +16,42 @@ export type Properties = Record<string, string>;
 /** What the user configured for one connection. */
 export interface OwnSettings {
   properties: Properties;
-  /** From an AWS profile, where the properties hold no keys. */
-  profileKeys: () => Promise<AwsKeys | undefined>;
+  /** The AWS keys for the first of `prefixes` that has any, or else from a profile or a role. */
+  awsKeys: (...prefixes: string[]) => Promise<AwsKeys | undefined>;
+  /** From a vendor's credential library, where that can run and has something to sign in with. */
+  token: (request: TokenRequest) => Promise<string | undefined>;
 }
+
+export interface TokenRequest {
+  provider: 'google' | 'entra';
+  purpose: 'catalog' | 'storage';
+}
+
+export const DELEGATION = 'x-iceberg-access-delegation';
 
 export const isTrue = (value: string | undefined): boolean => value?.toLowerCase() === 'true';
 
 // Settings that make sense only together: a key with another key's secret, or one host's secret with another host.
 const GROUPS = [
-  /^(token|credential|oauth2-server-uri)$/,
+  /^(token|credential|oauth2-server-uri|oauth2-client-auth)$/,
   /^s3\.(access-key-id|secret-access-key|session-token.*)$/,
   /^client\.(access-key-id|secret-access-key|session-token|profile-name)$/,
   /^rest\.(access-key-id|secret-access-key|session-token)$/,
+  /^glue\.(access-key-id|secret-access-key|session-token|profile-name)$/,
 ];
 
 /** Later layers win, and replace a whole group of settings if they give any of it. */
 export function layered(...layers: Properties[]): Properties {
   let merged: Properties = {};
   for (const layer of layers) {
-    const given = Object.entries(layer).filter(([, value]) => value !== '');
+    // PyIceberg's way to switch delegation off is an empty header. Any other empty setting is none.
+    const given = Object.entries(layer).flatMap(([name, value]): [string, string][] =>
+      name.toLowerCase() === `header.${DELEGATION}`
+        ? [[`header.${DELEGATION}`, value || 'none']]
+        : value
+          ? [[name, value]]
+          : [],
+    );
     const replaced = GROUPS.filter((group) => given.some(([name]) => group.test(name)));
     const kept = Object.entries(merged).filter(([name]) => !replaced.some((group) => group.test(name)));
     merged = Object.fromEntries([...kept, ...given]);
@@ -43,7 +61,9 @@ export function layered(...layers: Properties[]): Properties {
 
 /** The settings that belong to storage, and so hold for any catalog. */
 export function storageProperties(properties: Properties): Properties {
-  return Object.fromEntries(Object.entries(properties).filter(([name]) => /^(s3|client|gcs|adls)\./.test(name)));
+  return Object.fromEntries(
+    Object.entries(properties).filter(([name]) => /^(s3|client|gcs|adls)\.|^ssl\.cabundle$/.test(name)),
+  );
 }
 
 /** The keys under the first of `prefixes` that has any. */
@@ -69,7 +89,8 @@ export function serverUrl(typed: string): string {
     : fail({ code: 'location-invalid', location: publicUrl(text) });
 }
 
-/** A catalog's base URL, also where the address of its configuration was pasted. */
+/** A catalog's address without its secrets. For REST it is the base URL, also where that of `config` was pasted. */
 export function catalogUrl(typed: string): string {
+  if (catalogTypeOf(unwrap(typed)) !== 'rest') return publicUrl(unwrap(typed));
   return serverUrl(typed).replace(/\/v1(\/config)?$/, '');
 }

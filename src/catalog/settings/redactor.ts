@@ -1,7 +1,8 @@
 import { isAbort, type Problem, ProblemError, problemOf } from '../../base/problem.ts';
 import type { Properties } from './properties.ts';
 
-const CREDENTIAL = /token(?!-expires)|secret|credential$|password|authorization|api-?key|^web\./i;
+const CREDENTIAL =
+  /token(?!-expires)|secret|credential$|password|authorization|api-?key|(account|sse).key|connection-string|^web\./i;
 
 /** Keeps secrets out of errors, into which a server may have copied them. */
 export class Redactor {

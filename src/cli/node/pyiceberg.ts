@@ -7,7 +7,6 @@ import type { Properties } from '../../catalog/settings/properties.ts';
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'catalog-unknown': { name: string; known: string[] };
-    'catalog-not-rest': { name: string; type: string };
     'settings-damaged': { file: string; line: number };
   }
 }
@@ -24,10 +23,7 @@ export async function namedCatalog(name: string, env: NodeJS.ProcessEnv): Promis
     const [, catalog, key] = /^PYICEBERG_CATALOG__(.+?)__(.+)$/i.exec(variable) ?? [];
     if (catalog && key) catalogs.set(dashed(catalog), { ...catalogs.get(dashed(catalog)), [dashed(key)]: value });
   }
-  const properties =
-    catalogs.get(name.toLowerCase()) ?? fail({ code: 'catalog-unknown', name, known: [...catalogs.keys()] });
-  const type = properties.type?.toLowerCase() ?? /^(?!http)\w+/.exec(properties.uri ?? '')?.[0] ?? 'rest';
-  return type === 'rest' && properties.uri ? properties : fail({ code: 'catalog-not-rest', name, type });
+  return catalogs.get(name.toLowerCase()) ?? fail({ code: 'catalog-unknown', name, known: [...catalogs.keys()] });
 }
 
 const dashed = (text: string) => text.toLowerCase().replaceAll('__', '.').replaceAll('_', '-');
@@ -42,24 +38,10 @@ async function catalogsIn(file: string): Promise<Map<string, Properties>> {
   if (error) fail({ code: 'settings-damaged', file, line: error.linePos?.[0].line ?? 1 });
   const all: unknown = document.toJS();
   const catalogs = Object.entries(isMap(all) && isMap(all.catalog) ? all.catalog : {});
-  return new Map(
-    catalogs.map(([name, settings]) => [name.toLowerCase(), withAuth(Object.fromEntries(flatten(settings)))]),
-  );
+  return new Map(catalogs.map(([name, settings]) => [name.toLowerCase(), Object.fromEntries(flatten(settings))]));
 }
 
 function flatten(value: unknown, path: string[] = []): [string, string][] {
   if (!isMap(value)) return [[path.join('.').toLowerCase(), String(value)]];
   return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key]));
-}
-
-/** PyIceberg's newer `auth:` block, as the older flat properties. */
-function withAuth(properties: Properties): Properties {
-  const auth = (key: string) => properties[`auth.${key}`] ?? '';
-  if (auth('type') === 'oauth2') {
-    const credential = `${auth('oauth2.client_id')}:${auth('oauth2.client_secret')}`;
-    return { ...properties, credential, 'oauth2-server-uri': auth('oauth2.token_url'), scope: auth('oauth2.scope') };
-  }
-  if (auth('type') !== 'basic') return properties;
-  const pair = Buffer.from(`${auth('basic.username')}:${auth('basic.password')}`).toString('base64');
-  return { ...properties, 'header.authorization': `Basic ${pair}` };
 }

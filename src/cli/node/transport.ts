@@ -8,16 +8,19 @@ import { fail, ProblemError } from '../../base/problem.ts';
 import { publicUrl } from '../../base/secrets.ts';
 import type { HttpRequest, Transport } from '../../storage/http/client.ts';
 import { isForbiddenAddress } from './addresses.ts';
+import { agentFor, proxyFor } from './agents.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
+    'proxy-unreachable': { proxy: string; detail: string };
+    'proxy-refused': { proxy: string; url: string; status: number };
+    'client-certificate-needed': { url: string };
     'link-local': { host: string };
     'untrusted-certificate': { url: string; detail: string };
   }
 }
 
 const MOST_REDIRECTS = 5;
-const agents = { 'http:': new http.Agent({ keepAlive: true }), 'https:': new https.Agent({ keepAlive: true }) };
 
 /** Requests from Node. `checkHost` is asked about any other host that a redirect leads to. */
 export function nodeTransport(checkHost: (url: string) => void = () => {}): Transport {
@@ -66,21 +69,31 @@ const checkedLookup: LookupFunction = (host, options, done) => {
   });
 };
 
-function send({ url, method = 'GET', headers, body }: HttpRequest, signal: AbortSignal): Promise<http.IncomingMessage> {
+async function send(request: HttpRequest, signal: AbortSignal): Promise<http.IncomingMessage> {
+  const { url, method = 'GET', headers, body, route = {} } = request;
   const target = new URL(url);
+  const proxy = proxyFor(url, route)?.origin;
+  // A proxy resolves the name itself, so only an address that is written out can be checked.
   checkAddresses(target.hostname, []);
-  const protocol = target.protocol as keyof typeof agents;
   const options = {
     method,
-    headers: { 'user-agent': 'bergscope', ...headers },
-    agent: agents[protocol],
+    headers: { 'user-agent': 'bergscope', ...(route.compressed && { 'accept-encoding': 'gzip' }), ...headers },
+    agent: await agentFor(url, route),
     lookup: checkedLookup,
     signal,
   };
   return new Promise((resolve, reject) => {
-    (protocol === 'https:' ? https : http)
-      .request(target, options, resolve)
-      .on('error', (error) => reject(explained(error, url)))
+    const refuse = (status: number) =>
+      reject(new ProblemError({ code: 'proxy-refused', proxy: proxy ?? '', url: publicUrl(url), status }));
+    (target.protocol === 'https:' ? https : http)
+      .request(target, options, (message) => {
+        if (!proxy || message.statusCode !== 407) return resolve(message);
+        message.destroy();
+        refuse(407);
+      })
+      // The agent would pass the proxy's refusal of a tunnel off as the server's answer.
+      .on('proxyConnect', ({ statusCode }: { statusCode: number }) => statusCode === 200 || refuse(statusCode))
+      .on('error', (error) => reject(explained(error, url, proxy)))
       .end(body);
   });
 }
@@ -91,8 +104,12 @@ declare module '../../base/problem.ts' {
   }
 }
 
-function explained(error: NodeJS.ErrnoException, url: string): Error {
+function explained(error: NodeJS.ErrnoException, url: string, proxy: string | undefined): Error {
   const { code = '', message } = error;
+  if (proxy && /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH)$/.test(code))
+    return new ProblemError({ code: 'proxy-unreachable', proxy, detail: message.trim() || code });
+  if (code.endsWith('ALERT_CERTIFICATE_REQUIRED'))
+    return new ProblemError({ code: 'client-certificate-needed', url: publicUrl(url) });
   if (/CERT|SIGNATURE|ISSUER/.test(code)) {
     return new ProblemError({ code: 'untrusted-certificate', url: publicUrl(url), detail: message });
   }
@@ -112,7 +129,7 @@ function responseOf(message: http.IncomingMessage, { method }: HttpRequest): Res
     message.resume();
     return new Response(null, { status, headers });
   }
-  // Nothing is asked for compressed, but a bucket sends a file as it was uploaded.
+  // A bucket sends a file as it was uploaded, even where gzip was not asked for.
   const body = message.headers['content-encoding'] === 'gzip' ? pipeline(message, createGunzip(), () => {}) : message;
   return new Response(Readable.toWeb(body) as ReadableStream, { status, headers });
 }

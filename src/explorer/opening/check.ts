@@ -40,6 +40,13 @@ function earlyStep(problem: Problem): Step | undefined {
     case 'not-a-catalog':
     case 'odd-reply':
     case 'redirected':
+    case 'proxy-invalid':
+    case 'proxy-unreachable':
+    case 'proxy-refused':
+    case 'certificate-unusable':
+    case 'catalog-not-given':
+    case 'catalog-type':
+    case 'database-uri':
       return 'reach';
     case 'cors-blocked':
       return 'cors';
@@ -52,6 +59,11 @@ function earlyStep(problem: Problem): Step | undefined {
     case 'insecure-page':
     case 'clock-skew':
     case 'wrong-region':
+    case 'database-refused':
+    case 'role-unusable':
+    case 'cloud-sign-in':
+    case 'azure-key-invalid':
+    case 'client-certificate-needed':
       return 'sign-in';
     default:
       return undefined;

@@ -13,7 +13,20 @@ declare module '../../base/problem.ts' {
   }
 }
 
+/** How requests travel. A browser decides all but `stallMs` itself. */
+export interface Route {
+  proxy?: string | undefined;
+  /** Paths of PEM files. */
+  caBundle?: string | undefined;
+  clientCertificate?: string | undefined;
+  clientKey?: string | undefined;
+  /** Whether to ask for gzip. Not for files, whose ranges count the stored bytes. */
+  compressed?: boolean;
+  stallMs?: number | undefined;
+}
+
 export interface HttpRequest {
+  route?: Route;
   url: string;
   method?: 'GET' | 'HEAD' | 'POST';
   headers?: Record<string, string>;
@@ -51,16 +64,28 @@ const PATIENCE: Patience = {
 // A server that trickles would otherwise never be given up.
 const PROGRESS_BYTES = 1024;
 const TRANSIENT = new Set([408, 429, 500, 502, 503, 504]);
+// A store that says to slow down, and not for how long, needs many seconds to make room.
+const THROTTLED = new Set([429, 503]);
 
 /** Requests that always end: bounded in number, retried a few times, and given up when a server falls silent. */
 export class HttpClient {
   readonly #transport: Transport;
   readonly #patience: Patience;
-  readonly #turns = new HostTurns();
+  #turns = new HostTurns();
 
   constructor(transport: Transport, patience: Partial<Patience> = {}) {
     this.#transport = transport;
     this.#patience = { ...PATIENCE, ...patience };
+  }
+
+  /** A client whose requests take a route, and count towards the same limit for each host. */
+  via(route: Route): HttpClient {
+    const client = new HttpClient((request, signal) => this.#transport({ ...request, route }, signal), {
+      ...this.#patience,
+      stallMs: route.stallMs ?? this.#patience.stallMs,
+    });
+    client.#turns = this.#turns;
+    return client;
   }
 
   async send(request: HttpRequest, signal?: AbortSignal): Promise<Reply> {
@@ -73,11 +98,15 @@ export class HttpClient {
       if (!/^[\w.-]+$/.test(name) || /[^\t\x20-\x7e]/.test(value)) fail({ code: 'header-invalid', name });
     }
     for (let attempt = 1; ; attempt++) {
-      let delay = firstDelayMs * 2 ** (attempt - 1);
+      // The jitter keeps requests that were refused together from coming back together.
+      let delay = firstDelayMs * 2 ** (attempt - 1) * (1 + Math.random() / 2);
       try {
         const reply = await this.#turns.take(request.url, (turn) => this.#once(request, turn, signal));
-        delay = retryAfterMs(reply.headers.get('retry-after'), Date.now()) ?? delay;
-        if (!TRANSIENT.has(reply.status) || attempt >= attempts || delay > longestDelayMs) return reply;
+        const asked = retryAfterMs(reply.headers.get('retry-after'), Date.now());
+        const isThrottled = asked === undefined && THROTTLED.has(reply.status);
+        delay = asked ?? (isThrottled ? delay * 3 : delay);
+        const isLast = attempt >= attempts + (isThrottled ? 2 : 0);
+        if (!TRANSIENT.has(reply.status) || isLast || delay > longestDelayMs) return reply;
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof ProblemError) throw error;

@@ -17,6 +17,8 @@ declare module '../../base/problem.ts' {
 export interface S3Access extends StoreAccess {
   pathStyle: boolean;
   region: string;
+  /** For reading objects: a customer's encryption key, and who pays. */
+  headers?: Record<string, string>;
   sign(request: HttpRequest, region: string, signal?: AbortSignal): Promise<HttpRequest>;
 }
 
@@ -31,9 +33,14 @@ export function s3Storage(http: HttpClient, accessTo: (location: string) => Prom
   async function send(location: string, target: string, request: Partial<HttpRequest>, signal?: AbortSignal) {
     const access = await accessTo(location);
     const bucket = authorityOf(location);
+    const isListing = target.startsWith('?');
     const sendTo = async (region: string) => {
       const url = `${bucketUrl(bucket, { ...access, region })}/${target}`;
-      return http.send(await access.sign({ ...request, url }, region, signal), signal);
+      const extra = Object.entries(access.headers ?? {}).filter(
+        ([name]) => !(isListing && name.includes('encryption')),
+      );
+      const headers = { ...request.headers, ...Object.fromEntries(extra) };
+      return http.send(await access.sign({ ...request, url, headers }, region, signal), signal);
     };
     let used = learnedRegions.get(bucket) ?? access.region;
     let reply = await sendTo(used);

@@ -15,7 +15,10 @@ export function chooseFolder(): void {
 }
 
 export function chooseFile(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.zip,.json,.gz' });
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept: '.zip,.json,.gz,.db,.sqlite,.sqlite3',
+  });
   input.addEventListener('change', () => void openFiles(pickedFiles(input.files)));
   input.click();
 }
@@ -55,7 +58,10 @@ export async function openFiles(given: DroppedFile[]): Promise<void> {
     given.map(({ path }) => path),
     currentFields().table,
   );
-  await tell(`folder:${top}`, 'dropFiles', { files: given.map(({ path, file }) => ({ path: prefix + path, file })) });
-  navigate(kept ? { table: kept } : leavingFor({ view: 'overview', table: `folder:${top}` }));
+  const files = given.map(({ path, file }) => ({ path: prefix + path, file }));
+  const { result: catalog } = await tell(`folder:${top}`, 'dropFiles', { files });
+  if (kept) navigate({ table: kept });
+  else if (!catalog) navigate(leavingFor({ view: 'overview', table: `folder:${top}` }));
+  else if (catalog !== currentFields().catalog) navigate(leavingFor({ view: '', catalog }));
   await askAgain();
 }

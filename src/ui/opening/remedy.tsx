@@ -1,14 +1,23 @@
 import type { Problem, ProblemCode } from '../../base/problem.ts';
 import { askAgain } from '../asking/use-ask.ts';
 import { acceptLocation, editConnection } from '../connect/connections.ts';
-import { useFields } from '../link/link.ts';
+import { navigate, useFields } from '../link/link.ts';
 import { Button } from '../widgets/controls.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { chooseFile, chooseFolder } from './dropping.ts';
 
 const CONNECTION_PROBLEMS = new Set<ProblemCode>([
+  'azure-key-invalid',
   'bucket-missing',
   'catalog-error',
+  'certificate-unusable',
+  'client-certificate-needed',
+  'cloud-sign-in',
+  'database-refused',
+  'database-uri',
+  'proxy-refused',
+  'proxy-unreachable',
+  'role-unusable',
   'clock-skew',
   'cors-blocked',
   'endpoint-unreachable',
@@ -30,6 +39,9 @@ const CONNECTION_PROBLEMS = new Set<ProblemCode>([
 
 /** What Bergscope does not read, however often it tries. */
 const REFUSALS = new Set<ProblemCode>([
+  'catalog-type',
+  'not-iceberg',
+  'read-restricted',
   'codec-unsupported',
   'encrypted',
   'file-format-unsupported',
@@ -58,6 +70,13 @@ export function Remedy({ problem }: { problem: Problem }) {
   if (REFUSALS.has(problem.code)) return null;
   if (problem.code === 'host-unapproved') {
     return offer(opening.allow(problem.host), () => acceptLocation(problem.host).then(askAgain, askAgain));
+  }
+  if (problem.code === 'catalog-choice') {
+    return problem.known.map((warehouse) => (
+      <Button key={warehouse} onClick={() => navigate({ warehouse })}>
+        {warehouse}
+      </Button>
+    ));
   }
   if (problem.code === 'folder-needed' && /\.zip$/i.test(problem.name)) return offer(opening.chooseZip, chooseFile);
   if (problem.code === 'folder-needed' || problem.code === 'local-path')

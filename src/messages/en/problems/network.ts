@@ -6,8 +6,8 @@ const answered = (url: string, status: number, detail: string) =>
 
 const CREDENTIALS_FOR = {
   s3: 'Give keys: s3.access-key-id and s3.secret-access-key, or an AWS profile.',
-  gcs: 'Give an access token: gcs.oauth2.token.',
-  azure: 'Give a SAS token: adls.sas-token.',
+  gcs: 'Give an access token: gcs.oauth2.token. The bergscope command also uses application default credentials.',
+  azure: 'Give a SAS token: adls.sas-token. Or give adls.account-key, adls.token or adls.connection-string.',
 };
 
 const REFUSED: Record<CredentialSource, (file: string, answer: string) => string> = {
@@ -74,7 +74,7 @@ export const networkProblems = {
   }),
   'untrusted-certificate': ({ url, detail }) => ({
     message: `The certificate of ${url} is not trusted: ${detail}`,
-    hint: 'For a private authority, put the path of its certificate in NODE_EXTRA_CA_CERTS.',
+    hint: 'For a private authority, put the path of its certificate in ssl.cabundle or NODE_EXTRA_CA_CERTS; for PostgreSQL, in the URL’s sslrootcert.',
   }),
   'link-local': ({ host }) => ({ message: `${host} is a link-local address. Bergscope never connects to one.` }),
   'host-unapproved': ({ host }) => ({
@@ -155,6 +155,7 @@ export const networkProblems = {
   }),
   'server-planning': ({ name }) => ({
     message: `The catalog allows only its own server to plan scans of ${name}, so Bergscope may not read its manifests.`,
+    hint: 'Its schema, snapshots and properties can still be seen. Query its rows with an engine that the catalog trusts.',
   }),
   'property-missing': ({ name, needs }) => ({ message: `${name} is set, but ${needs} is not.` }),
   'profile-unusable': ({ profile, detail }) => ({
@@ -163,14 +164,95 @@ export const networkProblems = {
   }),
   'catalog-unknown': ({ name, known }) => ({
     message: `“${name}” is neither a URL nor a catalog in .pyiceberg.yaml.`,
-    hint: known.length > 0 ? `The catalogs there are ${known.join(', ')}.` : undefined,
+    hint: known.includes(name.toLowerCase().replaceAll('_', '-'))
+      ? `As in PyIceberg, an underscore in a variable’s name stands for a dash: use ${name.replaceAll('_', '-')}.`
+      : known.length > 0
+        ? `The catalogs there are ${known.join(', ')}.`
+        : undefined,
   }),
-  'catalog-not-rest': ({ name, type }) => ({
-    message:
-      type === 'rest'
-        ? `The catalog “${name}” has no uri.`
-        : `The catalog “${name}” is of type ${type}. Bergscope speaks only REST.`,
-    hint: 'Give the URL of its REST endpoint, or the table’s metadata file.',
+  'catalog-no-uri': ({ name }) => ({ message: `The catalog “${name}” has no uri.` }),
+  'catalog-type': ({ name, type }) =>
+    type.toLowerCase() === 'hive'
+      ? {
+          message: `“${name}” is a Hive metastore, whose Thrift protocol Bergscope does not speak.`,
+          hint: 'Give the URL of its Iceberg REST endpoint (Hive 4.1 and later, or Gravitino in front of it). Or open the warehouse’s folder, or the metadata_location that DESCRIBE FORMATTED shows for the table.',
+        }
+      : {
+          message: `Bergscope has no driver for ${type}, which the catalog “${name}” needs.`,
+          hint: 'It reads REST, Glue, SQLite and PostgreSQL catalogs. Open the warehouse’s folder, or a table’s metadata file.',
+        },
+  'catalog-not-given': ({ catalog }) => ({
+    message: `The catalog ${catalog} is opened only by a bergscope command that you give it to.`,
+    hint: 'Start bergscope with it as --catalog. A SQLite file can also be dropped here with its warehouse.',
   }),
+  'catalog-choice': ({ database, name, known }) => ({
+    message: name ? `${database} holds no catalog named “${name}”.` : `${database} holds several catalogs.`,
+    hint: `Choose one of ${known.join(', ')}. For a command, give its name as --warehouse.`,
+  }),
+  'database-foreign': ({ database, found }) =>
+    found === 'not-sqlite'
+      ? { message: `${database} is not a SQLite database.` }
+      : {
+          message: `${database} is not an Iceberg catalog: it lacks iceberg_tables or iceberg_namespace_properties.`,
+          hint: 'Check the database’s name. For another schema of PostgreSQL, add ?currentSchema=NAME to the URL.',
+        },
+  'database-locked': ({ database }) => ({
+    message: `${database} is locked by a write that has not finished.`,
+    hint: 'Try again once it has. If the writer of a SQLite file crashed, open the file with PyIceberg or sqlite3 to recover it.',
+  }),
+  'database-error': ({ database, detail }) => ({ message: `${database} could not be read: ${detail}` }),
+  'database-refused': ({ database, detail }) => ({
+    message: detail ? `${database} refused you: ${detail}` : `${database} wants a password.`,
+    hint: 'Give the user and the password in the URL, as jdbc.user and jdbc.password, or as PGUSER and PGPASSWORD.',
+  }),
+  'database-uri': ({ database }) => ({
+    message: `The URL of ${database} cannot be used.`,
+    hint: 'Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with one host. sslmode=verify-ca needs sslrootcert.',
+  }),
+  'not-iceberg': ({ name }) => ({ message: `${name} is in the catalog, but is not an Iceberg table.` }),
+  'read-restricted': ({ name }) => ({
+    message: `The catalog filters the rows or masks the columns of ${name}. Bergscope cannot apply that, so it reads none of the table’s files.`,
+    hint: 'Its schema, snapshots and properties can still be seen. Query its rows with an engine that the catalog trusts.',
+  }),
+  'proxy-invalid': ({ proxy }) => ({
+    message: `The proxy ${proxy} is not an http:// or https:// address.`,
+    hint: 'Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and s3.proxy-uri. Percent-encode a password’s punctuation.',
+  }),
+  'proxy-unreachable': ({ proxy, detail }) => ({
+    message: `The proxy ${proxy} could not be reached (${detail}).`,
+    hint: 'Check HTTPS_PROXY, HTTP_PROXY and s3.proxy-uri, or list the host in NO_PROXY.',
+  }),
+  'proxy-refused': ({ proxy, url, status }) => ({
+    message: `The proxy ${proxy} answered ${status}, and did not connect to ${url}.`,
+    hint:
+      status === 407
+        ? 'It wants a user and a password, or others: write it as http://USER:PASSWORD@HOST:PORT.'
+        : 'Check the address. If the host is inside your network, list it in NO_PROXY.',
+  }),
+  'certificate-unusable': ({ file, detail }) => ({
+    message: `${file} cannot be used as a PEM certificate or key: ${detail}`,
+  }),
+  'client-certificate-needed': ({ url }) => ({
+    message: `${url} wants a client certificate.`,
+    hint: 'Give the paths of its PEM files as ssl.client.cert and ssl.client.key.',
+  }),
+  'azure-key-invalid': ({ account }) => ({
+    message: `The key for the Azure account ${account} is not Base64.`,
+    hint: 'Copy it again, with the = signs at its end.',
+  }),
+  'role-unusable': ({ role, detail }) => ({ message: `The AWS role ${role} could not be assumed: ${detail}` }),
+  'cloud-sign-in': ({ provider, source, detail }) =>
+    provider === 'entra'
+      ? {
+          message: `Microsoft Entra gave no token: ${detail}`,
+          hint: 'Run az login, or give adls.tenant-id, adls.client-id and adls.client-secret. Managed identity is not used.',
+        }
+      : {
+          message: source
+            ? `The Google credentials in ${source} gave no token: ${detail}`
+            : 'No Google credentials were found.',
+          hint: 'Run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS. For a public bucket, set gcs.no-auth to true.',
+        },
+  'settings-unused': ({ names }) => ({ message: `Bergscope does not use these settings: ${names.join(', ')}.` }),
   'settings-damaged': ({ file, line }) => ({ message: `${file} is not valid YAML, at line ${line}.` }),
 } satisfies Partial<ProblemWordings>;

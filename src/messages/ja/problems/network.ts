@@ -7,8 +7,9 @@ const answered = (url: string, status: number, detail: string) =>
 
 const CREDENTIALS_FOR = {
   s3: 'キー（s3.access-key-id と s3.secret-access-key）か、AWS プロファイルを指定してください。',
-  gcs: 'アクセストークン（gcs.oauth2.token）を指定してください。',
-  azure: 'SAS トークン（adls.sas-token）を指定してください。',
+  gcs: 'アクセストークン（gcs.oauth2.token）を指定してください。bergscope コマンドは、アプリケーションのデフォルト認証情報も使います。',
+  azure:
+    'SAS トークン（adls.sas-token）か、adls.account-key、adls.token、adls.connection-string のいずれかを指定してください。',
 };
 
 const REFUSED: Record<CredentialSource, (file: string, answer: string) => string> = {
@@ -84,7 +85,7 @@ export const networkProblems = {
   }),
   'untrusted-certificate': ({ url, detail }) => ({
     message: `${url} の証明書は信頼されていません：${detail}`,
-    hint: 'プライベート認証局の場合は、その証明書のパスを NODE_EXTRA_CA_CERTS に設定してください。',
+    hint: 'プライベート認証局の場合は、その証明書のパスを ssl.cabundle か NODE_EXTRA_CA_CERTS（PostgreSQL では URL の sslrootcert） に設定してください。',
   }),
   'link-local': ({ host }) => ({ message: `${host} はリンクローカルアドレスのため、Bergscope は接続しません。` }),
   'host-unapproved': ({ host }) => ({
@@ -169,6 +170,7 @@ export const networkProblems = {
   }),
   'server-planning': ({ name }) => ({
     message: `カタログが ${name} のスキャン計画をサーバー側に限定しているため、Bergscope はマニフェストを読み取れません。`,
+    hint: 'スキーマ、スナップショット、プロパティは確認できます。行は、カタログが信頼するエンジンで照会してください。',
   }),
   'property-missing': ({ name, needs }) => ({
     message: `${name} は設定されていますが、${needs} が設定されていません。`,
@@ -179,14 +181,97 @@ export const networkProblems = {
   }),
   'catalog-unknown': ({ name, known }) => ({
     message: `「${name}」は URL でも、.pyiceberg.yaml にあるカタログでもありません。`,
-    hint: known.length > 0 ? `定義されているカタログは ${known.join(', ')} です。` : undefined,
+    hint: known.includes(name.toLowerCase().replaceAll('_', '-'))
+      ? `PyIceberg と同じく、環境変数名のアンダースコアはハイフンとして扱われます。${name.replaceAll('_', '-')} を指定してください。`
+      : known.length > 0
+        ? `定義されているカタログは ${known.join(', ')} です。`
+        : undefined,
   }),
-  'catalog-not-rest': ({ name, type }) => ({
-    message:
-      type === 'rest'
-        ? `カタログ「${name}」に uri がありません。`
-        : `カタログ「${name}」の種類は ${type} です。Bergscope が対応しているのは REST だけです。`,
-    hint: 'REST エンドポイントの URL か、テーブルのメタデータファイルを指定してください。',
+  'catalog-no-uri': ({ name }) => ({ message: `カタログ「${name}」に uri がありません。` }),
+  'catalog-type': ({ name, type }) =>
+    type.toLowerCase() === 'hive'
+      ? {
+          message: `「${name}」は Hive メタストアです。Bergscope は Thrift プロトコルに対応していません。`,
+          hint: 'Iceberg REST エンドポイント（Hive 4.1 以降、または前段に置いた Gravitino）の URL を指定してください。ウェアハウスのフォルダーや、DESCRIBE FORMATTED で表示される metadata_location を開くこともできます。',
+        }
+      : {
+          message: `カタログ「${name}」に必要な ${type} のドライバーは、Bergscope にありません。`,
+          hint: '対応しているカタログは REST、Glue、SQLite、PostgreSQL です。ウェアハウスのフォルダーか、テーブルのメタデータファイルを開いてください。',
+        },
+  'catalog-not-given': ({ catalog }) => ({
+    message: `カタログ ${catalog} は、bergscope コマンドに指定した場合にだけ開けます。`,
+    hint: '--catalog に指定して bergscope を起動してください。SQLite のファイルは、ウェアハウスと一緒にここへドロップしても開けます。',
   }),
+  'catalog-choice': ({ database, name, known }) => ({
+    message: name
+      ? `${database} に「${name}」というカタログはありません。`
+      : `${database} には複数のカタログがあります。`,
+    hint: `${known.join(', ')} から選んでください。コマンドでは、名前を --warehouse に指定します。`,
+  }),
+  'database-foreign': ({ database, found }) =>
+    found === 'not-sqlite'
+      ? { message: `${database} は SQLite のデータベースではありません。` }
+      : {
+          message: `${database} は Iceberg のカタログではありません。iceberg_tables か iceberg_namespace_properties がありません。`,
+          hint: 'データベース名を確認してください。PostgreSQL の別のスキーマを使うには、URL に ?currentSchema=NAME を付けます。',
+        },
+  'database-locked': ({ database }) => ({
+    message: `${database} は、完了していない書き込みによってロックされています。`,
+    hint: '完了してから、もう一度試してください。SQLite のファイルへの書き込みが異常終了した場合は、PyIceberg か sqlite3 で開くと復旧します。',
+  }),
+  'database-error': ({ database, detail }) => ({ message: `${database} を読み取れませんでした：${detail}` }),
+  'database-refused': ({ database, detail }) => ({
+    message: detail ? `${database} に拒否されました：${detail}` : `${database} にはパスワードが必要です。`,
+    hint: 'ユーザーとパスワードを、URL、jdbc.user と jdbc.password、PGUSER と PGPASSWORD のいずれかで指定してください。',
+  }),
+  'database-uri': ({ database }) => ({
+    message: `${database} の URL は使えません。`,
+    hint: 'postgresql://USER:PASSWORD@HOST:PORT/DATABASE の形で、ホストを 1 つ指定してください。sslmode=verify-ca には sslrootcert が必要です。',
+  }),
+  'not-iceberg': ({ name }) => ({ message: `${name} はカタログにありますが、Iceberg のテーブルではありません。` }),
+  'read-restricted': ({ name }) => ({
+    message: `カタログが ${name} に行フィルターか列マスクを設定しています。Bergscope はこれを適用できないため、テーブルのファイルを読み取りません。`,
+    hint: 'スキーマ、スナップショット、プロパティは確認できます。行は、カタログが信頼するエンジンで照会してください。',
+  }),
+  'proxy-invalid': ({ proxy }) => ({
+    message: `プロキシ ${proxy} は、http:// または https:// のアドレスではありません。`,
+    hint: 'HTTPS_PROXY、HTTP_PROXY、ALL_PROXY、s3.proxy-uri を確認してください。パスワード内の記号はパーセントエンコードします。',
+  }),
+  'proxy-unreachable': ({ proxy, detail }) => ({
+    message: `プロキシ ${proxy} に接続できませんでした（${detail}）。`,
+    hint: 'HTTPS_PROXY、HTTP_PROXY、s3.proxy-uri を確認するか、接続先を NO_PROXY に追加してください。',
+  }),
+  'proxy-refused': ({ proxy, url, status }) => ({
+    message: `プロキシ ${proxy} がステータス ${status} を返し、${url} に接続しませんでした。`,
+    hint:
+      status === 407
+        ? '正しいユーザーとパスワードが必要です。http://USER:PASSWORD@HOST:PORT の形で指定してください。'
+        : 'アドレスを確認してください。社内のホストであれば、NO_PROXY に追加してください。',
+  }),
+  'certificate-unusable': ({ file, detail }) => ({
+    message: `${file} は、PEM 形式の証明書や鍵として使えません：${detail}`,
+  }),
+  'client-certificate-needed': ({ url }) => ({
+    message: `${url} にはクライアント証明書が必要です。`,
+    hint: 'PEM ファイルのパスを ssl.client.cert と ssl.client.key に指定してください。',
+  }),
+  'azure-key-invalid': ({ account }) => ({
+    message: `Azure アカウント ${account} のキーが Base64 ではありません。`,
+    hint: '末尾の = も含めて、コピーし直してください。',
+  }),
+  'role-unusable': ({ role, detail }) => ({ message: `AWS のロール ${role} を引き受けられませんでした：${detail}` }),
+  'cloud-sign-in': ({ provider, source, detail }) =>
+    provider === 'entra'
+      ? {
+          message: `Microsoft Entra からトークンを取得できませんでした：${detail}`,
+          hint: 'az login を実行するか、adls.tenant-id、adls.client-id、adls.client-secret を指定してください。マネージド ID は使いません。',
+        }
+      : {
+          message: source
+            ? `${source} の Google 認証情報では、トークンを取得できませんでした：${detail}`
+            : 'Google の認証情報が見つかりません。',
+          hint: 'gcloud auth application-default login を実行するか、GOOGLE_APPLICATION_CREDENTIALS を設定してください。公開バケットの場合は、gcs.no-auth を true に設定します。',
+        },
+  'settings-unused': ({ names }) => ({ message: `次の設定は、Bergscope では使われません：${names.join(', ')}` }),
   'settings-damaged': ({ file, line }) => ({ message: `${file} の ${line} 行目が、YAML として正しくありません。` }),
 } satisfies Partial<ProblemWordings>;
