@@ -174,3 +174,18 @@ test('settings that fail their check leave the working ones in place', async ({ 
   await page.getByRole('link', { name: 'employees' }).click();
   await expect(app.headline).toHaveText(/rows/);
 });
+
+test('the form names a property that has no effect, and a hosted page says what opens a database', async ({
+  app,
+  page,
+}) => {
+  await app.open('');
+  await page.getByRole('button', { name: 'Connect to a catalog' }).click();
+  await connect(page, {
+    'Catalog URL': 'postgresql://me:sesame@127.0.0.1:1/lake',
+    'Headers and other properties': 'ssl.cabundle=ca.pem',
+  });
+  await expect(page.getByRole('dialog')).toContainText('These have no effect here: ssl.cabundle.');
+  await expect(failingStep(page)).toContainText('postgresql://127.0.0.1:1/lake is opened only by a bergscope command');
+  expect(await persisted(page)).not.toContain('sesame');
+});

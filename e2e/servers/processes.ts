@@ -6,9 +6,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
+let cache: string | undefined;
+
 /** Where the servers are installed. Without them the suite fails. */
 export const installed = (): string =>
-  execFileSync('bash', ['e2e/servers/setup.sh'], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim();
+  (cache ??= execFileSync('bash', ['e2e/servers/setup.sh'], {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  }).trim());
 
 export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
@@ -34,15 +39,18 @@ export async function launch({ command, env, ready, startMs = 90_000 }: Launch):
   const [program, ...args] = command(folder);
   const child = spawn(program!, args, {
     cwd: folder,
+    // In a process group of its own, so that its workers end with it.
+    detached: true,
     env: { PATH: process.env.PATH, HOME: folder, AWS_EC2_METADATA_DISABLED: 'true', ...env },
   });
   let log = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log = (log + text).slice(-4000)));
   const exited = once(child, 'exit');
   // SeaweedFS takes half a minute to obey anything gentler.
-  const kill = () => child.kill('SIGKILL');
+  const kill = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid!, 'SIGKILL');
   process.once('exit', kill);
   const close = async () => {
+    process.off('exit', kill);
     kill();
     await exited;
     rmSync(folder, { recursive: true, force: true });

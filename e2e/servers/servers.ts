@@ -116,8 +116,8 @@ export async function startSeaweed() {
   });
 }
 
-/** Iceberg's Java REST server, keeping its tables at `endpoint`. */
-export async function startJavaCatalog(endpoint: string) {
+/** Iceberg's Java REST server, keeping its tables at `endpoint`. `more` may name another database. */
+export async function startJavaCatalog(endpoint: string, more: Record<string, string> = {}) {
   const [port] = await freePorts(1);
   const url = `http://127.0.0.1:${port}`;
   const close = await launch({
@@ -133,8 +133,14 @@ export async function startJavaCatalog(endpoint: string) {
         's3.path-style-access': 'true',
         's3.access-key-id': KEYS.accessKeyId,
         's3.secret-access-key': KEYS.secretAccessKey,
+        ...more,
       };
-      const java = ['java', '-XX:TieredStopAtLevel=1', '-cp', `${classes}${delimiter}${classes}/*`];
+      const java = [
+        'java',
+        '-XX:TieredStopAtLevel=1',
+        '-cp',
+        [classes, `${classes}/*`, `${classes}/../jdbc/*`].join(delimiter),
+      ];
       return [
         ...java,
         'org.apache.iceberg.rest.RestServer',

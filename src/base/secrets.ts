@@ -36,7 +36,7 @@ export function basicAuthorization(user: string, password: string): string {
 /** A URL fit for an error or a link: a query may hold a signature, and the authority a password. */
 export function publicUrl(url: string): string {
   if (DATABASE_URI.test(url)) return publicDatabase(url);
-  if (/^(folder:|\/(?!\/))/.test(url)) return url;
+  if (/^(folder:|\/)(?!.*\/\/)/s.test(url)) return url;
   return url.replace(/[?#].*/s, '').replace(/^([^/]*https?:\/\/)?[^/]*@/i, '$1');
 }
 

@@ -1,4 +1,5 @@
 import type { Problem } from '../base/problem.ts';
+import { publicUrl } from '../base/secrets.ts';
 import type { Work } from '../base/work.ts';
 import type { JsonObject } from '../formats/json.ts';
 import type { TableMetadata } from '../iceberg/spec/metadata.ts';
@@ -81,7 +82,7 @@ export async function originIn(
       ...origin,
       metadataLocation: current,
       json,
-      pointer: { kind: 'catalog', source: table.catalog },
+      pointer: { kind: 'catalog', source: publicUrl(table.catalog) },
       notices: [],
     };
   }

@@ -46,7 +46,9 @@ test('Glue, which vends unless told not to, is told', async () => {
 test.each(['none', '', 'client-managed'])('with the delegation “%s”, the user’s keys win', async (value) => {
   const { catalog, store, open } = await lake(['mine']);
   catalog.state.grant = () => ({ config: keys('vended') });
-  await expectWhole(await open({ ...keys('mine'), 's3.endpoint': store.url, 'header.X-Iceberg-Access-Delegation': value }));
+  await expectWhole(
+    await open({ ...keys('mine'), 's3.endpoint': store.url, 'header.X-Iceberg-Access-Delegation': value }),
+  );
   expect(catalog.seen.filter(isLoad).map(delegationOf)).toEqual([value || 'none']);
 });
 
@@ -54,7 +56,9 @@ test('S3 Tables’ page token is followed, in a reply that is compressed', async
   const { catalog, address } = await lake();
   catalog.intercept = ({ url, headers }, response) => {
     if (!url.pathname.endsWith('/namespaces') || headers['accept-encoding'] !== 'gzip') return false;
-    const page = url.searchParams.get('pageToken') ? { namespaces: [['b']] } : { namespaces: [['a']], nextPageToken: '2' };
+    const page = url.searchParams.get('pageToken')
+      ? { namespaces: [['b']] }
+      : { namespaces: [['a']], nextPageToken: '2' };
     return response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(JSON.stringify(page)));
   };
   expect((await connectionsWith().list(address, [])).namespaces).toEqual(['a', 'b']);
@@ -101,7 +105,9 @@ test('Nessie behind a port forward: its path is taken, and its signer is reached
   catalog.intercept = ({ target }, response) =>
     (target === '/api/main/v1/config' && sendJson(response, { overrides })) ||
     (target.endsWith('sign?load=1') && response.writeHead(400).end());
-  await expectWhole(await openTable({ ...address, catalog: `${catalog.base}/main` }, connectionsWith({ token: 'mine' })));
+  await expectWhole(
+    await openTable({ ...address, catalog: `${catalog.base}/main` }, connectionsWith({ token: 'mine' })),
+  );
   expect(loads).toBe(2);
 });
 
@@ -116,7 +122,11 @@ test('PyIceberg’s oauth2 block signs in by HTTP Basic, with no scope; Java’s
   await expectWhole(await open(withoutAuthBlock({ 'auth.type': 'oauth2', ...properties })));
   expect(catalog.seen[0]!.body).toBe('grant_type=client_credentials');
 
-  const java = { 'rest.auth.type': 'basic', 'rest.auth.basic.username': 'reader', 'rest.auth.basic.password': 'sesame' };
+  const java = {
+    'rest.auth.type': 'basic',
+    'rest.auth.basic.username': 'reader',
+    'rest.auth.basic.password': 'sesame',
+  };
   expect(await failureOf(open(java))).toMatchObject({ code: 'sign-in-refused', detail: 'Not authorized: •••' });
   expect(catalog.seen.at(-1)!.headers.authorization).toBe(basic);
 });
@@ -152,5 +162,8 @@ test('a store that says to slow down is tried six times; a customer’s key and 
 test('the catalog’s timeout is the user’s', async () => {
   const { catalog, open } = await lake();
   catalog.intercept = () => true;
-  expect(await failureOf(open({ 'rest.client.socket-timeout-ms': '50' }))).toMatchObject({ code: 'stalled', seconds: 0.05 });
+  expect(await failureOf(open({ 'rest.client.socket-timeout-ms': '50' }))).toMatchObject({
+    code: 'stalled',
+    seconds: 0.05,
+  });
 });

@@ -59,11 +59,13 @@ export function layered(...layers: Properties[]): Properties {
   return merged;
 }
 
+const STORAGE = /^(s3|client|gcs|adls|auth\.google)\.|^ssl\.cabundle$/;
+
 /** The settings that belong to storage, and so hold for any catalog. */
 export function storageProperties(properties: Properties): Properties {
-  return Object.fromEntries(
-    Object.entries(properties).filter(([name]) => /^(s3|client|gcs|adls)\.|^ssl\.cabundle$/.test(name)),
-  );
+  const kept = Object.entries(properties).filter(([name]) => STORAGE.test(name));
+  // As `auth.type` it would sign in to every catalog too.
+  return { ...Object.fromEntries(kept), ...(properties['auth.type'] === 'entra' && { 'adls.auth-type': 'entra' }) };
 }
 
 /** The keys under the first of `prefixes` that has any. */

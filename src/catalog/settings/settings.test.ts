@@ -19,7 +19,12 @@ test.each([
   ['thrift://metastore:9083', 'thrift://metastore:9083', 'hive'],
   ['https://me:pw@lake.example/a.db', 'https://lake.example/a.db', 'rest'],
 ])('the catalog %s is shown as %s', (uri, shown, type) => {
-  expect([publicUrl(uri), publicLocation(uri), catalogUrl(uri), catalogTypeOf(uri)]).toEqual([shown, shown, shown, type]);
+  expect([publicUrl(uri), publicLocation(uri), catalogUrl(uri), catalogTypeOf(uri)]).toEqual([
+    shown,
+    shown,
+    shown,
+    type,
+  ]);
 });
 
 test('a SQLite file is named as SQLAlchemy and JDBC name it', () => {

@@ -7,6 +7,7 @@ import { getProxyForUrl } from 'proxy-from-env';
 import { Cache } from '../../base/cache.ts';
 import { fail, messageOf } from '../../base/problem.ts';
 import { publicUrl } from '../../base/secrets.ts';
+import { decodeText } from '../../formats/text.ts';
 import type { Route } from '../../storage/http/client.ts';
 import { absolutePath } from './paths.ts';
 
@@ -63,7 +64,7 @@ function secureContextOf({ caBundle, clientCertificate, clientKey }: Route): Sec
   return usable(clientKey ?? clientCertificate, () => createSecureContext({ ca, cert, key }));
 }
 
-const textOf = (file: string) => usable(file, () => readFileSync(absolutePath(file), 'utf8'));
+const textOf = (file: string) => usable(file, () => decodeText(readFileSync(absolutePath(file))));
 
 /** OpenSSL passes over a file that holds no certificate, so one is parsed here. */
 function certificatesIn(file: string): string {

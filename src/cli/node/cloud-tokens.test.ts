@@ -48,7 +48,10 @@ test('Google’s application default credentials sign in to a catalog and to sto
 
 test('Google credentials that are missing or damaged are named, and not quoted', async () => {
   const { address } = await lake('g');
-  expect(await failureOf(open(address, { 'auth.type': 'google' }))).toMatchObject({ code: 'cloud-sign-in', source: '' });
+  expect(await failureOf(open(address, { 'auth.type': 'google' }))).toMatchObject({
+    code: 'cloud-sign-in',
+    source: '',
+  });
   const source = `${scratch([['key.json', '{"private_key": hidden']])}/key.json`;
   expect(await failureOf(open(address, { 'auth.type': 'google', 'auth.google.credentials_path': source }))).toEqual({
     code: 'cloud-sign-in',

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Cache } from '../../base/cache.ts';
 import { fail, messageOf } from '../../base/problem.ts';
 import type { Properties, TokenRequest } from '../../catalog/settings/properties.ts';
+import { decodeText } from '../../formats/text.ts';
 import { absolutePath } from './paths.ts';
 
 declare module '../../base/problem.ts' {
@@ -27,7 +28,8 @@ export async function cloudToken({ provider, purpose }: TokenRequest, properties
   const scopes = purpose === 'catalog' && listed.length > 0 ? listed.map(([, scope]) => scope) : [SCOPES[provider]];
   const principal = ['tenant-id', 'client-id', 'client-secret'].map((key) => properties[`adls.${key}`]);
   const file = provider === 'google' ? googleFile(properties) : '';
-  const isWanted = provider === 'google' ? file : principal.some(Boolean) || properties['auth.type'] === 'entra';
+  const isEntra = [properties['auth.type'], properties['adls.auth-type']].includes('entra');
+  const isWanted = provider === 'google' ? file : principal.some(Boolean) || isEntra;
   if (!isWanted && purpose === 'storage') return undefined;
   if (provider === 'google' && !file) fail({ code: 'cloud-sign-in', provider, source: '', detail: '' });
   try {
@@ -57,7 +59,7 @@ function googleFile(properties: Properties): string {
 async function google(keyFile: string, scopes: string[]): Promise<Source> {
   process.env.METADATA_SERVER_DETECTION = 'none';
   const { GoogleAuth } = await import('google-auth-library');
-  const client = new GoogleAuth({ scopes }).fromJSON(JSON.parse(readFileSync(keyFile, 'utf8')));
+  const client = new GoogleAuth({ scopes }).fromJSON(JSON.parse(decodeText(readFileSync(keyFile))));
   return async () => (await client.getAccessToken()).token ?? '';
 }
 

@@ -58,22 +58,22 @@ export async function postgres(uri: string, properties: Properties, isGiven: boo
 }
 
 function settingsOf(uri: string, database: string, properties: Properties, env: NodeJS.ProcessEnv) {
-  const text = uri.replace(/^(jdbc:)?[\w+]+:/i, 'postgresql:');
-  // SQLAlchemy takes these as part of a password, where a URL would end its host at them.
-  const escaped = text.replace(/(?<=^postgresql:\/\/[^:/?]*:)(?!\d+[/?])[^@]*(?=@)/, (password) =>
-    password.replace(/[/?#]/g, encodeURIComponent),
+  const [place = '', options] = uri.replace(/^(jdbc:)?[\w+]+:/i, 'postgresql:').split(/\?(?=[\w.-]+=)(.*)/s);
+  // People leave these unescaped in a password, where a URL would end its host at them.
+  const escaped = place.replace(/(?<=^postgresql:\/\/[^:/]*:).*(?=@)/s, (password) =>
+    password.replace(/[/?#@]/g, encodeURIComponent),
   );
-  const query = new URLSearchParams(escaped.split('?')[1]);
+  const query = new URLSearchParams(options);
   const sslMode = query.get('sslmode') ?? (query.get('ssl') === 'true' ? 'verify-full' : (env.PGSSLMODE ?? 'prefer'));
   query.set('sslmode', sslMode === 'allow' ? 'prefer' : sslMode);
   try {
-    const config = toClientConfig(parse(`${escaped.split('?')[0]}?${query}`, { useLibpqCompat: true }));
+    const config = toClientConfig(parse(`${escaped}?${query}`, { useLibpqCompat: true }));
     const password = properties['jdbc.password'] ?? (String(config.password ?? '') || env.PGPASSWORD);
     return {
       config: {
         ...config,
         user: properties['jdbc.user'] ?? config.user,
-        password: () => password ?? fail({ code: 'database-refused', database, detail: '' }),
+        password: () => password || fail({ code: 'database-refused', database, detail: '' }),
       },
       schemas: query.get('currentSchema'),
       mayBePlain: query.get('sslmode') === 'prefer',

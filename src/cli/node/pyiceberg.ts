@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fail } from '../../base/problem.ts';
 import type { Properties } from '../../catalog/settings/properties.ts';
+import { decodeText } from '../../formats/text.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
@@ -32,7 +33,7 @@ const isMap = (value: unknown): value is Record<string, unknown> => typeof value
 async function catalogsIn(file: string): Promise<Map<string, Properties>> {
   const { parseDocument } = await import('yaml');
   // In this schema every scalar is text, so an account id keeps its leading zeros.
-  const document = parseDocument(readFileSync(file, 'utf8'), { schema: 'failsafe' });
+  const document = parseDocument(decodeText(readFileSync(file)), { schema: 'failsafe' });
   // Only the line is told: the parser's own message quotes the file, with its secrets.
   const [error] = document.errors;
   if (error) fail({ code: 'settings-damaged', file, line: error.linePos?.[0].line ?? 1 });

@@ -3,6 +3,7 @@ import http from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
 import { pipeline, Readable } from 'node:stream';
+import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { createGunzip } from 'node:zlib';
 import { fail, ProblemError } from '../../base/problem.ts';
 import { publicUrl } from '../../base/secrets.ts';
@@ -69,6 +70,9 @@ const checkedLookup: LookupFunction = (host, options, done) => {
   });
 };
 
+const identityOf = (target: URL) => (_: string, certificate: PeerCertificate) =>
+  checkServerIdentity(target.hostname.replace(/^\[|\]$/g, ''), certificate);
+
 async function send(request: HttpRequest, signal: AbortSignal): Promise<http.IncomingMessage> {
   const { url, method = 'GET', headers, body, route = {} } = request;
   const target = new URL(url);
@@ -80,6 +84,8 @@ async function send(request: HttpRequest, signal: AbortSignal): Promise<http.Inc
     headers: { 'user-agent': 'bergscope', ...(route.compressed && { 'accept-encoding': 'gzip' }), ...headers },
     agent: await agentFor(url, route),
     lookup: checkedLookup,
+    // Through a tunnel, Node would check the certificate of a bare IP address against "localhost".
+    ...(proxy && { checkServerIdentity: identityOf(target) }),
     signal,
   };
   return new Promise((resolve, reject) => {

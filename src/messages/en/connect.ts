@@ -29,6 +29,7 @@ export const connect = {
     storageHelp: 'Only where the catalog gives no credentials, or names an endpoint that you cannot reach.',
     store: 'Store',
     more: 'Headers and other properties',
+    unused: (names: string[]) => `These have no effect here: ${names.join(', ')}.`,
     badLine: 'Write one key=value on each line.',
     fields: {
       token: field('Bearer token'),

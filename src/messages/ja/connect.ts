@@ -32,6 +32,7 @@ export const connect: Messages['connect'] = {
       'カタログが認証情報を払い出さない場合や、カタログの示すエンドポイントに接続できない場合にだけ設定します。',
     store: '種類',
     more: 'ヘッダーとその他のプロパティ',
+    unused: (names) => `次の設定は、ここでは使われません：${names.join(', ')}`,
     badLine: '1 行に 1 つずつ key=value の形で入力してください。',
     fields: {
       token: field('Bearer トークン'),

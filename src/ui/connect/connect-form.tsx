@@ -1,8 +1,18 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { unusedSettings } from '../../base/settings.ts';
+import { useAsk } from '../asking/use-ask.ts';
 import { Segmented, TextInput } from '../widgets/controls.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import styles from './connect.module.css';
-import { type Draft, type Field, hasBadLine, presetDraft, SIGN_IN_FIELDS, STORE_FIELDS } from './draft.ts';
+import {
+  type Draft,
+  type Field,
+  hasBadLine,
+  presetDraft,
+  propertiesOf,
+  SIGN_IN_FIELDS,
+  STORE_FIELDS,
+} from './draft.ts';
 import { placeholderIn, SERVICES, serviceNamed } from './services.ts';
 
 const BUCKET = 'bucket';
@@ -59,6 +69,8 @@ export function ConnectForm({ draft, onChange }: { draft: Draft; onChange: (draf
   const store = chosenStore ?? (/^(abfs|wasb)/.test(draft.url) ? 'azure' : /^gc?s:/.test(draft.url) ? 'gcs' : 's3');
   const isCatalog = draft.kind === 'catalog';
   const placeholder = placeholderIn(draft.url, draft.service);
+  const viaLauncher = useAsk('servedByLauncher', null).data;
+  const unused = hasBadLine(draft.more) ? [] : unusedSettings(propertiesOf(draft), viaLauncher ? 'node' : 'page');
   const change = (part: Partial<Draft>) => onChange({ ...draft, ...part });
 
   const inputs = (names: readonly Field[]) =>
@@ -143,6 +155,7 @@ export function ConnectForm({ draft, onChange }: { draft: Draft; onChange: (draf
           value={draft.more}
           onChange={({ target }) => change({ more: target.value })}
         />
+        {unused.length > 0 && <p role="status">{form.unused(unused)}</p>}
       </Section>
     </div>
   );
