@@ -75,6 +75,11 @@ test('a role is assumed, with keys or with a web identity', async () => {
   expect(await idsIn([...table, ...sets({ 'client.role-arn': own! })], keys)).toEqual([0, 1, 2]);
   expect(await failureOf([...table, ...sets({ 'client.role-arn': other! })], keys)).toContain('has no table');
 
+  const config = test.info().outputPath('config');
+  const base = `[profile base]\naws_access_key_id = a\naws_secret_access_key = b\n`;
+  writeFileSync(config, `[default]\nrole_arn = ${other}\nsource_profile = base\nregion = ${REGION}\n${base}`);
+  expect(await failureOf(table, { AWS_ENDPOINT_URL: moto.url, AWS_CONFIG_FILE: config })).toContain('has no table');
+
   const file = test.info().outputPath('token');
   const identity = { AWS_ENDPOINT_URL: moto.url, AWS_WEB_IDENTITY_TOKEN_FILE: file, AWS_ROLE_ARN: own! };
   expect(await failureOf(table, identity)).toMatch(/role .*reader could not be assumed: .*token/);

@@ -22,14 +22,20 @@ export async function startPostgres() {
     const client = await connect(database);
     return client.query<Record<string, unknown>>(sql).finally(() => client.end());
   }
+  let certificate = '';
   const close = await launch({
     command(folder) {
       chmodSync(folder, 0o777);
       writeFileSync(`${folder}/password`, PASSWORD, { mode: 0o644 });
-      const [program, ...args] = [...AS_NOBODY, `${programs}/initdb`, '-D', 'data', '--pwfile=password'];
-      execFileSync(program, [...args, ...'-U owner -A scram-sha-256 -E UTF8 --locale=C --no-sync'.split(' ')], {
-        cwd: folder,
-      });
+      const prepare = (line: string) => {
+        const [program, ...args] = [...AS_NOBODY, ...line.split(' ')];
+        execFileSync(program!, args, { cwd: folder, stdio: 'pipe' });
+      };
+      prepare(`${programs}/initdb -D data --pwfile=password -U owner -A scram-sha-256 -E UTF8 --locale=C --no-sync`);
+      // For a test that switches TLS on.
+      certificate = `${folder}/data/server.crt`;
+      const key = '-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout data/server.key';
+      prepare(`openssl req -x509 -subj /CN=db -addext subjectAltName=IP:127.0.0.1 ${key} -out data/server.crt`);
       return [
         ...AS_NOBODY,
         `${programs}/postgres`,
@@ -46,5 +52,5 @@ export async function startPostgres() {
     },
     ready: () => run('SELECT 1'),
   });
-  return { host: `127.0.0.1:${port}`, connect, run, close };
+  return { host: `127.0.0.1:${port}`, certificate, connect, run, close };
 }

@@ -240,6 +240,26 @@ test('a database that cannot be read says why, and never with its password', asy
   expect(await why(postgresUri()).finally(() => holder.end())).toContain('is locked by a write');
 });
 
+test('PostgreSQL’s TLS is used where it is offered, and verified where the URL says so', async ({ keep }) => {
+  const secure = await keep(startPostgres());
+  await secure.run('ALTER SYSTEM SET ssl = on');
+  await secure.run('SELECT pg_reload_conf()');
+  // Such a catalog has a table only for a connection that is encrypted.
+  const { rows } = await postgres.run("SELECT metadata_location FROM iceberg_tables WHERE table_name = 'orders'");
+  await secure.run(`CREATE TABLE iceberg_namespace_properties (catalog_name text, namespace text);
+    CREATE VIEW iceberg_tables AS SELECT 'c' AS catalog_name, 'sales' AS table_namespace, 'orders' AS table_name,
+    '${String(rows[0]!.metadata_location)}' AS metadata_location FROM pg_stat_ssl WHERE ssl AND pid = pg_backend_pid()`);
+  const table = (query: string) => [
+    'sales.orders',
+    '--catalog',
+    postgresUri(`postgres${query}`).replace(postgres.host, secure.host),
+  ];
+  expect(await idsIn(table(''))).toEqual([10, 11, 12]);
+  expect(await idsIn(table(`?sslmode=verify-full&sslrootcert=${secure.certificate}`))).toEqual([10, 11, 12]);
+  expect(await failureOf(table('?sslmode=verify-full'))).toContain('is not trusted');
+  expect(await failureOf(table('?sslmode=disable'))).toContain('has no table sales.orders');
+});
+
 test('a report names the database without its password', async () => {
   const { stdout } = await bergscope(['health', 'sales.orders', '--catalog', postgresUri(), '--format', 'markdown']);
   expect(stdout).toContain(`postgresql://${postgres.host}/postgres`);

@@ -32,9 +32,7 @@ async function startEngine(): Promise<SqlJsStatic> {
 export function sqliteFile(storage: Storage, file: string): Query {
   const ifThere = <T>(reading: Promise<T>, otherwise: T) =>
     reading.catch((error: unknown) => {
-      const { code } = problemOf(error);
-      // Beside a file that was dropped or served alone, nothing can be seen.
-      if (code === 'file-missing' || code === 'folder-needed') return otherwise;
+      if (problemOf(error).code === 'file-missing') return otherwise;
       throw error;
     });
   const beside = (suffix: string, range?: ByteRange) => ifThere(storage.read(file + suffix, range), new Uint8Array());

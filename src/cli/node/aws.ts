@@ -77,7 +77,9 @@ export async function awsKeys(
   const isOutranked = properties[`${prefixes[0]}.profile-name`] && !properties[`${prefixes[0]}.access-key-id`];
   const clientConfig = () => stsSettings(profile, setting('region'));
   const base = (isOutranked ? undefined : given) ?? (await ambientKeys(profile, clientConfig));
-  const role = setting('role-arn') ?? properties['client.assume-role.arn'];
+  // Storage's keys may stand in for a catalog's, but its role does not.
+  const roles = [`${prefixes[0]}.role-arn`, 'client.role-arn', 'client.assume-role.arn'];
+  const role = roles.map((name) => properties[name]).find(Boolean);
   if (!role) return base;
   if (!base) fail({ code: 'property-missing', name: 'role-arn', needs: 'client.access-key-id' });
   const input = {
@@ -124,9 +126,11 @@ async function ambientKeys(named: string | undefined, clientConfig: () => Return
       if (source !== 'Environment') throw new Error(`credential_source = ${source}`);
       if (next) chain.add(next);
     }
+    const { fromIni } = await import('@aws-sdk/credential-provider-ini');
+    const asksAws = Object.keys(all[profile] ?? {}).some((key) => /^(sso_|role_arn|login_)/.test(key));
+    if (!asksAws) return fromIni({ profile });
     // SSO has a region and an endpoint of its own.
     const { requestHandler, defaultsMode } = await clientConfig();
-    const { fromIni } = await import('@aws-sdk/credential-provider-ini');
     return fromIni({ profile, clientConfig: { requestHandler, defaultsMode } });
   });
 }

@@ -1,4 +1,5 @@
 import { lookup } from 'node:dns/promises';
+import { Socket } from 'node:net';
 import pg from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { fail, messageOf, type Problem, ProblemError } from '../../base/problem.ts';
@@ -24,9 +25,11 @@ export async function postgres(uri: string, properties: Properties, isGiven: boo
   const host = config.host || 'localhost';
   if (!host.startsWith('/')) checkAddresses(host, await lookup(host, { all: true }).catch(() => []));
 
+  let latest: Socket | undefined;
+  const stream = () => (latest = new Socket());
   const poolWith = (more: pg.PoolConfig) =>
     // An idle connection that breaks is replaced by the next query.
-    new pg.Pool({ ...config, ...POOL, application_name: 'bergscope', ...more }).on('error', () => {});
+    new pg.Pool({ ...config, ...POOL, stream, application_name: 'bergscope', ...more }).on('error', () => {});
   let pool = poolWith({});
   try {
     const first = await pool.connect().catch((error: unknown) => {
@@ -37,6 +40,8 @@ export async function postgres(uri: string, properties: Properties, isGiven: boo
     });
     first.release();
   } catch (error) {
+    // Where it has no password to send, the driver leaves the server waiting for one, and the command with it.
+    latest?.destroy();
     fail(problemIn(error, database));
   }
 
