@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fail } from '../../base/problem.ts';
 import type { Properties } from '../../catalog/settings/properties.ts';
+import { decodeText } from '../../formats/text.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'catalog-unknown': { name: string; known: string[] };
-    'catalog-not-rest': { name: string; type: string };
     'settings-damaged': { file: string; line: number };
   }
 }
@@ -24,10 +24,7 @@ export async function namedCatalog(name: string, env: NodeJS.ProcessEnv): Promis
     const [, catalog, key] = /^PYICEBERG_CATALOG__(.+?)__(.+)$/i.exec(variable) ?? [];
     if (catalog && key) catalogs.set(dashed(catalog), { ...catalogs.get(dashed(catalog)), [dashed(key)]: value });
   }
-  const properties =
-    catalogs.get(name.toLowerCase()) ?? fail({ code: 'catalog-unknown', name, known: [...catalogs.keys()] });
-  const type = properties.type?.toLowerCase() ?? /^(?!http)\w+/.exec(properties.uri ?? '')?.[0] ?? 'rest';
-  return type === 'rest' && properties.uri ? properties : fail({ code: 'catalog-not-rest', name, type });
+  return catalogs.get(name.toLowerCase()) ?? fail({ code: 'catalog-unknown', name, known: [...catalogs.keys()] });
 }
 
 const dashed = (text: string) => text.toLowerCase().replaceAll('__', '.').replaceAll('_', '-');
@@ -36,30 +33,16 @@ const isMap = (value: unknown): value is Record<string, unknown> => typeof value
 async function catalogsIn(file: string): Promise<Map<string, Properties>> {
   const { parseDocument } = await import('yaml');
   // In this schema every scalar is text, so an account id keeps its leading zeros.
-  const document = parseDocument(readFileSync(file, 'utf8'), { schema: 'failsafe' });
+  const document = parseDocument(decodeText(readFileSync(file)), { schema: 'failsafe' });
   // Only the line is told: the parser's own message quotes the file, with its secrets.
   const [error] = document.errors;
   if (error) fail({ code: 'settings-damaged', file, line: error.linePos?.[0].line ?? 1 });
   const all: unknown = document.toJS();
   const catalogs = Object.entries(isMap(all) && isMap(all.catalog) ? all.catalog : {});
-  return new Map(
-    catalogs.map(([name, settings]) => [name.toLowerCase(), withAuth(Object.fromEntries(flatten(settings)))]),
-  );
+  return new Map(catalogs.map(([name, settings]) => [name.toLowerCase(), Object.fromEntries(flatten(settings))]));
 }
 
 function flatten(value: unknown, path: string[] = []): [string, string][] {
   if (!isMap(value)) return [[path.join('.').toLowerCase(), String(value)]];
   return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key]));
-}
-
-/** PyIceberg's newer `auth:` block, as the older flat properties. */
-function withAuth(properties: Properties): Properties {
-  const auth = (key: string) => properties[`auth.${key}`] ?? '';
-  if (auth('type') === 'oauth2') {
-    const credential = `${auth('oauth2.client_id')}:${auth('oauth2.client_secret')}`;
-    return { ...properties, credential, 'oauth2-server-uri': auth('oauth2.token_url'), scope: auth('oauth2.scope') };
-  }
-  if (auth('type') !== 'basic') return properties;
-  const pair = Buffer.from(`${auth('basic.username')}:${auth('basic.password')}`).toString('base64');
-  return { ...properties, 'header.authorization': `Basic ${pair}` };
 }
