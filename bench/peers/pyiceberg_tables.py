@@ -1,4 +1,4 @@
-"""pyiceberg_tables.py CATALOG_URL loads each table of a catalog in turn, and prints its name and recorded rows."""
+"""pyiceberg_tables.py CATALOG_URL prints the name and the recorded rows of each table."""
 
 import json
 import sys

@@ -82,7 +82,7 @@ export function readAvroContainer(bytes: Uint8Array): AvroContainer {
   }
   const sync = cursor.fixed(SYNC_BYTES);
   const codec = header.get('avro.codec') ?? 'null';
-  const decompress = CODECS.get(codec) ?? damaged('foreign', `the Avro codec ${codec} is not one that Iceberg writes`);
+  const decompress = CODECS.get(codec) ?? damaged('foreign', `the Avro codec ${codec} is not one that Bergscope reads`);
   const schema = schemaOf(header.get('avro.schema') ?? 'null');
   if (schema.kind !== 'record') damaged('foreign', 'the Avro file does not hold records');
 

@@ -4,7 +4,7 @@ export const cli = {
   location: 'a table or a warehouse folder to open',
   anyLocation: 'a table or a warehouse folder; with --catalog and none, the whole catalog',
   options: {
-    catalog: 'a REST catalog',
+    catalog: 'a catalog: its name in .pyiceberg.yaml, or a REST, SQLite, PostgreSQL or Glue URI',
     warehouse: "the catalog's warehouse",
     set: 'an Iceberg property, such as s3.endpoint or token (repeatable)',
     metadata: 'the metadata file to read, in place of the newest',

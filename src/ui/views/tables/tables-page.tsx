@@ -1,6 +1,7 @@
 import { useCallback, useState } from 'react';
 import { isZone } from '../../../base/calendar.ts';
 import { countOf } from '../../../base/count.ts';
+import { publicLocation } from '../../../base/secrets.ts';
 import type { TableAddress } from '../../../catalog/opened.ts';
 import type { Listing } from '../../../explorer/warehouse/listing.ts';
 import { Notices, ProblemBanner } from '../../asking/answered.tsx';
@@ -77,7 +78,7 @@ function Tables({ request, visit, begun }: TablesProps) {
     sized.length > 0 && words.totals(sum('bytes'), sum('rows'), isPartial || sized.length + views < rows.length);
   const [failed, late] = [read.filter(({ problem }) => problem).length, read.filter(({ isLate }) => isLate).length];
   const catalog = address.table === '' ? { catalog: address.catalog!, warehouse: address.warehouse } : undefined;
-  const place = catalog ? [catalog.catalog, catalog.warehouse] : [address.table.replace(/^folder:/, '')];
+  const place = catalog ? [publicLocation(catalog.catalog), catalog.warehouse] : [address.table.replace(/^folder:/, '')];
 
   const tools = (
     <div className={styles.tools}>
