@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bergscope, linesOf } from './support/command.ts';
+import { pathToFileURL } from 'node:url';
+import { bergscope, COMMAND, commandEnv, linesOf } from './support/command.ts';
 import { expect, test } from './support/test.ts';
 
 async function sandbox(script: string | Buffer, ...options: string[]) {
@@ -57,6 +60,25 @@ test('a folder that holds anything is left alone, and an empty one is used', asy
   expect(again).toMatchObject({ status: 1, stderr: expect.stringContaining('not a new or empty folder') });
   expect(readdirSync(out)).toEqual(['demo']);
   expect(await bergscope(['sandbox', 'script.sql'])).toMatchObject({ status: 2 });
+});
+
+test('--out is a local folder, which ~ or a file URL may name', async () => {
+  const [file, home] = [test.info().outputPath('script.sql'), test.info().outputPath('home')];
+  writeFileSync(file, CREATE);
+  const saveIn = (out: string) => bergscope(['sandbox', file, '--out', out], { HOME: home, USERPROFILE: home });
+  expect(await saveIn('s3://bucket/w')).toMatchObject({ status: 1, stderr: expect.stringContaining('not a folder') });
+  await saveIn('~/a');
+  await saveIn(pathToFileURL(join(home, 'b')).href);
+  for (const name of ['a', 'b']) expect(readdirSync(join(home, name))).toEqual(['demo']);
+});
+
+test('the tables are saved even if the reader of the results has gone', async () => {
+  const out = test.info().outputPath('warehouse');
+  const child = spawn(process.execPath, [COMMAND, 'sandbox', '-', '--out', out], { env: commandEnv({}) });
+  child.stdout.destroy();
+  child.stdin.end(`${CREATE}FROM range(50000); SELECT 1; INSERT INTO demo.t VALUES (1, 'a')`);
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(await query('FROM demo.t', out)).toEqual(['1,a']);
 });
 
 test('a script from Windows, with a CSV file beside it', async () => {

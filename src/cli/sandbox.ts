@@ -10,12 +10,14 @@ import { sqlReport } from '../reports/sql.ts';
 import { atLine, piecesOf, queryOf, sandboxOf, TICK_MS } from '../sandbox/index.ts';
 import { allowSandboxes } from '../sandbox/questions.ts';
 import type { Warehouse } from '../sandbox/warehouse.ts';
+import { localPath, schemeOf } from '../storage/location.ts';
 import { absolutePath } from './node/paths.ts';
 import { openTable, printRows, say } from './output.ts';
 
 declare module '../base/problem.ts' {
   interface ProblemCodes {
     'sandbox-folder': { folder: string; reason: string | undefined };
+    'sandbox-not-local': { location: string };
     'sandbox-script': { file: string; fault: 'empty' | 'encoding'; line: number };
   }
 }
@@ -43,6 +45,19 @@ async function readScript(file: string): Promise<string> {
   return script;
 }
 
+function rootOf(out: string): string {
+  const path = localPath(out);
+  return schemeOf(path) ? fail({ code: 'sandbox-not-local', location: out }) : absolutePath(path);
+}
+
+/** A reader that has seen enough, such as `head`, ends other commands. This one has yet to save its tables. */
+function outliveReader(): void {
+  const listeners = process.stdout.listeners('error');
+  process.stdout.removeAllListeners('error').on('error', (error: unknown) => {
+    if (codeOf(error) !== 'EPIPE') for (const listener of listeners) listener(error);
+  });
+}
+
 async function checkEmpty(folder: string): Promise<void> {
   const names = await readdir(folder).catch((error: unknown) =>
     codeOf(error) === 'ENOENT'
@@ -68,13 +83,14 @@ async function save({ root, storage }: Warehouse): Promise<void> {
 }
 
 export async function runSandbox(file: string, out: string, start: number | undefined): Promise<void> {
-  const root = absolutePath(resolve(out));
+  const root = rootOf(out);
   await checkEmpty(root);
   const script = await readScript(file);
   const pieces = piecesOf(script);
   if (pieces.length === 0) fail({ code: 'sandbox-script', file, fault: 'empty', line: 1 });
 
   allowSandboxes();
+  outliveReader();
   const { context } = await openTable('', { tz: 'UTC' });
   const sandbox = sandboxOf(context);
   for (const piece of pieces) {
@@ -95,10 +111,11 @@ export async function runSandbox(file: string, out: string, start: number | unde
     if (step.isQuery)
       await sqlReport(queryOf(piece, step), { ...context, format: 'jsonl', messages: en })
         .then((report) => printRows(report, 'table', 'UTC'))
-        .catch((error: unknown) => fail(atLine(piece, problemOf(error))));
+        .catch((error: unknown) => codeOf(error) === 'EPIPE' || fail(atLine(piece, problemOf(error))));
     ({ warehouse } = step);
   }
   await save(warehouse);
-  for (const { name } of warehouse.tables) say(en.cli.sandbox.saved(formatIdentifier(name), join(out, ...name)));
+  const shown = resolve(out) === resolve(root) ? out : root;
+  for (const { name } of warehouse.tables) say(en.cli.sandbox.saved(formatIdentifier(name), join(shown, ...name)));
   if (warehouse.tables.length === 0) say(en.cli.sandbox.noTables);
 }

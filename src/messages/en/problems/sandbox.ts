@@ -186,6 +186,10 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
       message: reason ? `Nothing could be saved in ${folder}: ${reason}` : `${folder} is not a new or empty folder.`,
       hint: reason ? undefined : 'Bergscope never writes among existing files. Give --out another folder.',
     }),
+    'sandbox-not-local': ({ location }) => ({
+      message: `${location} is not a folder on this computer.`,
+      hint: 'The sandbox never writes to a bucket or a server. Give --out a new or empty local folder.',
+    }),
     'sandbox-script': ({ file, fault, line }) =>
       fault === 'empty'
         ? { message: `${file} holds no statement.` }

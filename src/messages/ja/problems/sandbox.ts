@@ -188,6 +188,10 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
         ? undefined
         : 'Bergscope は既存のファイルがある場所には書き込みません。--out に別のフォルダーを指定してください。',
     }),
+    'sandbox-not-local': ({ location }) => ({
+      message: `${location} はこのコンピューターのフォルダーではありません。`,
+      hint: 'サンドボックスはバケットやサーバーには書き込みません。--out に新規または空のローカルフォルダーを指定してください。',
+    }),
     'sandbox-script': ({ file, fault, line }) =>
       fault === 'empty'
         ? { message: `${file} に文がありません。` }
