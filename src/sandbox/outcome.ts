@@ -141,6 +141,8 @@ export interface StatementOutcome {
   problem?: Problem | undefined;
   /** The first rows of a SELECT, or what a CALL returns. */
   result?: Pick<SqlPage, 'columns' | 'rows' | 'total'> | undefined;
+  /** A SELECT as the SQL view must be given it, to show the same rows. */
+  query?: string | undefined;
   /** A conflict has both this and a problem. */
   change?: Change | undefined;
 }

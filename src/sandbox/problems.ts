@@ -35,6 +35,8 @@ export type Rule =
   | 'several-matches'
   | 'unreachable-clause'
   | 'not-grouped'
+  | 'misplaced-aggregate'
+  | 'map-key'
   | 'forked'
   | 'no-race';
 

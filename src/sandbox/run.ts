@@ -13,6 +13,7 @@ import { nameOf } from '../storage/location.ts';
 import type { Source } from './address.ts';
 import type { SandboxRun, SandboxTable, StatementOutcome, TableMoment } from './outcome.ts';
 import type { Piece } from './parse/tokens.ts';
+import { respelled } from './respell.ts';
 import { atLine, type Step, sandboxOf } from './sandbox.ts';
 import { readBranch } from './session.ts';
 import { type TableEntry, tableNamed } from './warehouse.ts';
@@ -20,7 +21,8 @@ import { type TableEntry, tableNamed } from './warehouse.ts';
 const ROWS_SHOWN = 200;
 
 /** A SELECT for the SQL view's engine, with what USE and SET have said written into it. It keeps its lines. */
-export function queryOf({ text, line }: Piece, step: Step): QueryRequest {
+export function queryOf(piece: Piece, step: Step): QueryRequest {
+  const [text, { line }] = [respelled(piece), piece];
   const edits = referencesIn(lexemesOf(text)).flatMap((reference) => {
     const { parts, at, changes, matching } = reference;
     const entry =
@@ -79,6 +81,7 @@ export async function runScript(source: Source, context: Context): Promise<Sandb
       to,
       line,
       warehouse: step.address(),
+      query: isQuery ? queryOf(piece, step).sql.trimStart() : undefined,
       change: change && { ...change, before: moment(last, change.before), after: moment(step, change.after) },
       ...(isQuery ? await answer(piece, step, context) : { result, problem: problem && atLine(piece, problem) }),
     });

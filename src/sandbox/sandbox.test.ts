@@ -107,6 +107,43 @@ describe('what a statement tells', () => {
   });
 });
 
+describe('a plain SELECT', () => {
+  const TEXTS = String.raw`CREATE TABLE demo.t AS SELECT * FROM VALUES (1, 'C:\\x'), (2, 'it\'s'), (3, 's'), (4, 'a\nb') AS v(id, s)`;
+
+  test.each([
+    [String.raw`s = 'C:\\x'`, [1]],
+    [String.raw`s = r'C:\x'`, [1]],
+    [String.raw`s = 'it\'s'`, [2]],
+    [String.raw`s = 'a\nb'`, [4]],
+    [`s = "it's"`, [2]],
+    ['s = "s"', [3]],
+    ['s IN ("s", "x") OR s LIKE "C%"', [1, 3]],
+    ['s BETWEEN "h" AND "j"', [2]],
+  ])('finds the rows that DELETE takes: %s', async (where, ids) => {
+    const select = `SELECT id FROM demo.t WHERE ${where} ORDER BY id`;
+    const { statements } = await run([TEXTS, select, `DELETE FROM demo.t WHERE ${where}`]);
+    expect(statements[1]!.result!.rows.flat()).toEqual(ids.map(String));
+    expect((await valuesOf(statements[1]!.warehouse, statements[1]!.query!)).flat()).toEqual(ids);
+    expect(statements[2]!.change!.reason).toMatchObject({ deleted: ids.length });
+  });
+
+  test('still takes names in double quotes', async () => {
+    const select = 'SELECT "f"."record_count" AS "n", 1 AS delete FROM demo."t$files" f WHERE 4 = "f"."record_count"';
+    expect((await last([TEXTS, select])).result!.rows).toEqual([['4', '1']]);
+  });
+
+  test.each(['DESC', 'DESCRIBE TABLE', 'DESC TABLE'])('%s lists the columns', async (words) => {
+    const { result } = await last([TEXTS, `${words} spark_catalog.demo.t`]);
+    expect(result!.rows.map(([name]) => name)).toEqual(['id', 's']);
+  });
+});
+
+// In a pattern of Java's DateTimeFormatter, only ASCII's letters and a few of its signs have a meaning.
+test('a date is formatted with Japanese words', async () => {
+  const { warehouse } = await run(["CREATE TABLE t AS SELECT date_format(DATE '2025-01-31', 'yyyy年MM月dd日') AS d"]);
+  expect(await valuesOf(warehouse, 'FROM t')).toEqual([['2025年01月31日']]);
+});
+
 describe('a script decides its warehouse', () => {
   const script = [create(), 'INSERT INTO demo.t SELECT id, rand() * 1000000 FROM range(5)'];
 
@@ -277,6 +314,29 @@ describe('refusals', () => {
     ["DELETE FROM demo.t WHERE id = '1", "The ' on line 3 is never closed"],
     ['UPDATE demo.t SET', 'ends too soon'],
     [`DELETE FROM demo.t WHERE ${'('.repeat(5000)}true`, 'does not support ((('],
+    ['WITH s AS (SELECT 1, 2) INSERT INTO demo.t SELECT * FROM s', 'does not support WITH … INSERT'],
+    ['WITH s AS (SELECT 1) UPDATE demo.t SET id = 1', 'does not support WITH … UPDATE'],
+    ['SELECT * FROM demo.t\nDELETE FROM demo.t', '“DELETE” on line 4'],
+    ['DESCRIBE TABLE EXTENDED demo.t', 'does not support DESCRIBE EXTENDED'],
+    ['MERGE WITH SCHEMA EVOLUTION INTO demo.t', 'does not support MERGE WITH SCHEMA EVOLUTION'],
+    ['MERGE demo.t USING demo.t s', '“demo” on line 3'],
+    ['ALTER TABLE demo.t ADD x INT', '“x” on line 3'],
+    ['ALTER TABLE demo.t ALTER COLUMN id BIGINT', '“BIGINT” on line 3'],
+    ['ALTER TABLE demo.t ADD COLUMN IF NOT EXISTS x INT', 'does not support ADD COLUMN IF NOT EXISTS'],
+    ["ALTER TABLE demo.t SET TBLPROPERTIES ('current-snapshot-id' = '1')", "TBLPROPERTIES ('current-snapshot-id'"],
+    ['CREATE TABLE demo.u (id INT) PARTITIONED BY (g STRING)', 'does not support PARTITIONED BY (column TYPE)'],
+    ['CREATE TABLE demo.u (id INT) CLUSTER BY (id)', 'does not support CLUSTER BY'],
+    ['CREATE TABLE demo.u AS SELECT * EXCEPT (g) FROM demo.t', 'does not support * EXCEPT'],
+    ['CREATE TABLE demo.u AS SELECT * FROM demo.t.changes', 'does not support demo.t.changes'],
+    ['CREATE TABLE demo.u AS SELECT now() + INTERVAL 1 DAY 2 HOURS', 'does not support INTERVAL 1 DAY 2 HOURS'],
+    ["INSERT OVERWRITE DIRECTORY '/elsewhere' SELECT 1", 'does not support INSERT OVERWRITE DIRECTORY'],
+    [
+      "CALL system.rewrite_data_files('demo.t', options => map('partial-progress.enabled', 'true'))",
+      "does not support options => map('partial-progress.enabled'",
+    ],
+    ['DELETE FROM demo.t WHERE g = rank() OVER (ORDER BY 1)', 'cannot stand in WHERE … rank(…)'],
+    ['DELETE FROM demo.t WHERE id = max(id)', 'cannot stand in WHERE … max(…)'],
+    ['UPDATE demo.t SET id = max(id)', 'cannot stand in SET … max(…)'],
     ['SELECT nosuch FROM demo.t', 'Statement at line 3: Referenced column "nosuch"'],
   ])('%s', async (statement, words) =>
     expect(sentenceOf((await last([...START, statement])).problem!)).toContain(words),
@@ -302,6 +362,19 @@ describe('refusals', () => {
     },
     60_000,
   );
+
+  // Java's SchemaUpdate refuses each of these, and Iceberg's Spark manual says that only a map's values can change.
+  test.each([
+    'ADD COLUMN m.key.c INT',
+    'DROP COLUMN m.key.a',
+    'RENAME COLUMN m.key.a TO c',
+    'ALTER m.key.a TYPE BIGINT',
+  ])('the keys of a map: %s', async (change) => {
+    const table = 'CREATE TABLE t (m MAP<STRUCT<a: INT, b: INT>, STRUCT<a: INT, b: INT>>)';
+    await run([table, `ALTER TABLE t ${change.replace('key', 'value')}`]);
+    const { problem } = await last([table, `ALTER TABLE t ${change}`]);
+    expect(causeOf(problem)).toEqual({ code: 'sandbox-rule', rule: 'map-key', name: 'm' });
+  });
 
   test('the writer takes no storage but the one in memory', () => {
     const other = Object.assign(Object.create(MemoryStorage.prototype) as MemoryStorage, { write: expect.unreachable });

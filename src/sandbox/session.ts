@@ -16,7 +16,7 @@ import { headOf } from '../iceberg/write/updates.ts';
 import { Evaluator } from './evaluator.ts';
 import { type DataSource, readDataSource } from './files.ts';
 import type { Conflict, FileNote, Reason } from './outcome.ts';
-import { broken, unknown } from './problems.ts';
+import { broken, isSameName, unknown } from './problems.ts';
 import { readRows, tasksAt } from './rows.ts';
 import type { Relation } from './translate/expressions.ts';
 import { type Tables, Translator } from './translate/queries.ts';
@@ -165,7 +165,8 @@ export class Session implements Tables {
     const owner = path.length > 1 ? findTable(this.warehouse, path.slice(0, -1)) : undefined;
     if (owner && ref) return { entry: owner, kind: kind!.toLowerCase(), ref };
     const entry = findTable(this.warehouse, path);
-    if (!entry && owner && META_NAMES.some((name) => name === path.at(-1))) unsupported(formatIdentifier(path));
+    if (!entry && owner && [...META_NAMES, 'changes'].some((name) => isSameName(name, path.at(-1)!)))
+      unsupported(formatIdentifier(path));
     return { entry: entry ?? unknownTable(this.warehouse, path) };
   }
 }

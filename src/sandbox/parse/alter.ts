@@ -68,6 +68,7 @@ export function parseAlter(parser: QueryParser): Alter {
     return { kind: 'partition-field', drop, ...added() };
   }
   if (parser.take('ADD COLUMNS', 'ADD COLUMN')) {
+    if (parser.sees('IF NOT EXISTS')) parser.refuse('ADD COLUMN', 3);
     const columns = someOf(parser, () => {
       const path = parser.path();
       return { parent: path.slice(0, -1), field: parseField(parser, path.at(-1)!), position: parsePosition(parser) };
@@ -92,7 +93,13 @@ export function parseAlter(parser: QueryParser): Alter {
   const made = parser.take(
     ...['CREATE OR REPLACE', 'CREATE', 'REPLACE'].flatMap((verb) => [`${verb} BRANCH`, `${verb} TAG`]),
   );
-  return made ? parseRef(parser, made) : parser.refuse('ALTER TABLE …', 2);
+  if (made) return parseRef(parser, made);
+  // Other databases let the word COLUMN be left out.
+  const isOther = /^(PARTITION|IF|IDENTIFIER|TO|CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|INDEX)$/.test(
+    parser.peek(1)?.key ?? '',
+  );
+  if (!isOther && parser.take('ADD', 'DROP', 'RENAME')) parser.unexpected('COLUMN');
+  return parser.refuse('ALTER TABLE …', 2);
 }
 
 const refType = (phrase: string) => (phrase.endsWith('TAG') ? 'tag' : 'branch');
@@ -102,7 +109,8 @@ function parseAlterColumn(parser: QueryParser): Alter {
   if (parser.take('TYPE')) return { ...common, type: parseType(parser) };
   if (parser.take('COMMENT')) return { ...common, doc: parser.string() };
   if (parser.take('DROP NOT NULL')) return { ...common, isOptional: true };
-  return { ...common, position: parsePosition(parser) ?? parser.refuse('ALTER COLUMN …', 3) };
+  if (parser.sees('SET') || parser.sees('DROP')) parser.refuse('ALTER COLUMN …', 3);
+  return { ...common, position: parsePosition(parser) ?? parser.unexpected('TYPE | COMMENT | FIRST | AFTER') };
 }
 
 function parseWrite(parser: QueryParser): Alter {

@@ -101,6 +101,7 @@ export abstract class ExpressionParser extends Cursor {
   }
 
   #signed(): Expr {
+    if (this.sees('~')) unsupported('~');
     const sign = this.take('-', '+');
     // The least long has no positive twin.
     if (sign === '-' && this.peek()?.kind === 'number')
@@ -159,6 +160,7 @@ export abstract class ExpressionParser extends Cursor {
     }
     if (NOT_A_NAME.test(key)) this.unexpected();
     const path = this.path();
+    if (this.sees('- >')) unsupported(`${path.join('.')} -> …`);
     if (this.sees('(')) return this.#call(path.join('.').toLowerCase());
     return /^CURRENT_(DATE|TIMESTAMP)$/.test(key) ? call(key.toLowerCase()) : { kind: 'name', path };
   }
@@ -184,6 +186,8 @@ export abstract class ExpressionParser extends Cursor {
     const [, digits, word = ''] = /^\s*([-+]?\d+)\s+(\w+)\s*$/.exec(text) ?? [];
     const unit = UNIT.exec(word.toUpperCase())?.[1];
     if (!digits || !unit || this.sees('TO')) return unsupported(`INTERVAL ${text}${this.sees('TO') ? ' TO' : ''}`);
+    if (UNIT.test(this.peek(1)?.key ?? '') && /^(number|string)$/.test(this.peek()!.kind))
+      unsupported(`INTERVAL ${text} ${this.next().text} ${this.next().key}`);
     return { kind: 'interval', amount: BigInt(digits), unit: unit.toLowerCase() };
   }
 
@@ -213,6 +217,7 @@ export abstract class ExpressionParser extends Cursor {
       this.take('UNBOUNDED PRECEDING', 'UNBOUNDED FOLLOWING', 'CURRENT ROW') ??
       `${this.integer()} ${this.expect('PRECEDING', 'FOLLOWING')}`;
     const frame = this.take('ROWS BETWEEN') ? `ROWS BETWEEN ${bound()} ${this.expect('AND')} ${bound()}` : '';
+    if (this.sees('ROWS')) unsupported(`ROWS ${this.peek(1)?.text ?? ''} …`);
     return { partitionBy, orderBy, frame };
   }
 }

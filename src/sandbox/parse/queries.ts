@@ -108,6 +108,7 @@ export class QueryParser extends ExpressionParser {
     this.expect('SELECT', 'VALUES');
     const isDistinct = this.take('DISTINCT', 'ALL') === 'DISTINCT';
     const items = this.list(() => ({ expr: this.expr(), alias: this.aliasName() }));
+    if (items.at(-1)!.expr.kind === 'star' && this.sees('EXCEPT (')) this.refuse('*', 1);
     const from =
       this.take('FROM') &&
       this.list(() => this.#joined()).reduce((left, right) => ({ kind: 'join', join: 'INNER', left, right }));

@@ -13,19 +13,40 @@ export interface Parsed {
   manner: 'CONCURRENTLY' | 'CRASH' | undefined;
 }
 
-const QUERY_STARTS = ['SELECT', 'WITH', 'FROM', 'VALUES', 'DESCRIBE', 'SUMMARIZE', '('];
+const QUERY_STARTS = ['SELECT', 'WITH', 'FROM', 'VALUES', 'DESCRIBE', 'DESC', 'SUMMARIZE', '('];
+const WRITES = ['INSERT INTO', 'INSERT OVERWRITE', 'DELETE FROM', 'MERGE INTO'];
 /** Refused by their first two words, which say more than the first alone. */
 const TWO_WORDS = ['CREATE', 'DROP', 'ALTER', 'SHOW', 'REPLACE', 'REFRESH', 'ANALYZE', 'CACHE', 'TRUNCATE'];
 
 export function parseStatement({ tokens }: Piece): Parsed {
   const parser = new QueryParser(tokens);
-  if (QUERY_STARTS.some((word) => parser.sees(word))) return { statement: { kind: 'select' }, manner: undefined };
+  if (QUERY_STARTS.some((word) => parser.sees(word))) {
+    checkOnlyReads(parser);
+    return { statement: { kind: 'select' }, manner: undefined };
+  }
   const manner = parser.take('CONCURRENTLY', 'CRASH');
   const statement = statementOf(parser);
   parser.end();
   if (manner && !('table' in statement && statement.kind !== 'drop') && statement.kind !== 'call')
     unsupported(`${manner} ${tokens[1]!.key}`);
   return { statement, manner };
+}
+
+/** Spark has more statements that begin as a query does, and DuckDB would take them for mistakes. */
+function checkOnlyReads(parser: QueryParser): void {
+  const first = parser.next().key;
+  if (first.startsWith('DESC')) {
+    parser.take('TABLE');
+    const isAboutMore = /^(EXTENDED|FORMATTED|HISTORY|DETAIL|QUERY|FUNCTION|NAMESPACE|DATABASE|SCHEMA)$/;
+    if (isAboutMore.test(parser.peek()?.key ?? '') && parser.seesName(1)) parser.refuse('DESCRIBE', 1);
+  }
+  for (let previous = first; parser.peek(); previous = parser.next().key) {
+    const isUpdate = previous === ')' && parser.sees('UPDATE') && parser.seesName(1) && !parser.sees('FROM', 1);
+    const isName = /^(SELECT|AS|[,.])$/.test(previous);
+    if (isName || !(isUpdate || WRITES.some((phrase) => parser.sees(phrase)))) continue;
+    if (first === 'WITH' || first === 'FROM') parser.refuse(`${first} …`, 1);
+    parser.unexpected(';');
+  }
 }
 
 function statementOf(parser: QueryParser): Statement {
@@ -41,7 +62,9 @@ function statementOf(parser: QueryParser): Statement {
   if (parser.take('DELETE')) return parser.expect('FROM') && { kind: 'delete', ...target(), where: where() };
   if (parser.take('UPDATE'))
     return { kind: 'update', ...target(), set: parser.expect('SET') && parseAssignments(parser), where: where() };
-  if (parser.take('MERGE INTO')) {
+  if (parser.take('MERGE')) {
+    if (parser.sees('WITH SCHEMA')) parser.refuse('MERGE', 3);
+    parser.expect('INTO');
     const into = target();
     const source = parser.expect('USING') && parser.source();
     return { kind: 'merge', ...into, source, on: parser.expect('ON') && parser.expr(), clauses: parseClauses(parser) };
@@ -56,10 +79,14 @@ function statementOf(parser: QueryParser): Statement {
     });
     return { kind: 'call', procedure, args };
   }
-  if (parser.take('USE NAMESPACE', 'USE')) return { kind: 'use', namespace: parser.path() };
+  if (parser.sees('USE CATALOG') && parser.peek(2)) parser.refuse('', 2);
+  if (parser.take('USE NAMESPACE', 'USE DATABASE', 'USE SCHEMA', 'USE'))
+    return { kind: 'use', namespace: parser.path() };
   if (parser.take('CREATE NAMESPACE', 'CREATE DATABASE', 'CREATE SCHEMA')) {
     parser.take('IF NOT EXISTS');
     parser.path();
+    if (parser.take('COMMENT')) parser.string();
+    if (parser.sees('WITH')) parser.refuse('CREATE NAMESPACE …', 2);
     return { kind: 'create-namespace' };
   }
   if (parser.take('RESET')) return { kind: 'set', key: parser.path().join('.'), value: undefined };
@@ -83,13 +110,16 @@ function parseCreate(parser: QueryParser): Statement {
     properties: new Map(),
     query: undefined,
   };
+  const term = () =>
+    parser.seesName() && parser.seesName(1) ? unsupported('PARTITIONED BY (column TYPE)') : parseTerm(parser);
   for (let clause; (clause = parser.take('USING', 'PARTITIONED BY', 'TBLPROPERTIES', 'COMMENT')); ) {
     if (clause === 'USING' && !parser.take('ICEBERG')) parser.refuse('USING', 1);
-    if (clause === 'PARTITIONED BY') statement.partitionBy = parser.bracketedList(() => parseTerm(parser));
+    if (clause === 'PARTITIONED BY') statement.partitionBy = parser.bracketedList(term);
     if (clause === 'COMMENT') statement.properties.set('comment', parser.string());
     if (clause === 'TBLPROPERTIES')
       statement.properties = new Map([...statement.properties, ...parseProperties(parser)]);
   }
+  if (parser.sees('CLUSTER BY')) parser.refuse('', 2);
   if (statement.fields) return parser.sees('AS') ? unsupported('CREATE TABLE (…) AS') : statement;
   if (!parser.take('AS') && !parser.seesQuery()) parser.unexpected('( | AS');
   return { ...statement, query: parser.query() };
@@ -97,6 +127,8 @@ function parseCreate(parser: QueryParser): Statement {
 
 function parseInsert(parser: QueryParser): Statement {
   const overwrites = parser.expect('INTO', 'OVERWRITE') === 'OVERWRITE';
+  if (parser.sees('LOCAL DIRECTORY') || (parser.sees('DIRECTORY') && parser.peek(1)?.kind === 'string'))
+    unsupported('INSERT OVERWRITE DIRECTORY');
   parser.take('TABLE');
   const table = parser.path();
   const part = (): Assignment[] => {

@@ -21,6 +21,10 @@ const TYPES = {
   options: { kind: 'map', key: member('key', STRING), value: member('value', STRING) },
 } satisfies Record<string, Type>;
 
+/** Options that Spark's rewrites have and the sandbox's do not. */
+const REFUSED_OPTIONS =
+  /^(partial-progress\.(enabled|max-commits|max-failed-commits)|output-spec-id|max-files-to-rewrite|compression-factor|shuffle-partitions-per-file|var-length-contribution|max-output-size)$/;
+
 /** `refused` is one that Spark has and the sandbox does not. They are in Spark's order, after `table`. */
 export type Parameters = Record<string, keyof typeof TYPES | 'refused'>;
 
@@ -83,7 +87,10 @@ export class Arguments {
   /** `ignored` are about how a cluster shares out the work, which changes no result. */
   options(known: string[], ignored: RegExp): Map<string, string> {
     const options = new Map(this.get('options') as [string, string][] | undefined);
-    for (const key of options.keys()) if (!known.includes(key) && !ignored.test(key)) unknown('option', key, known);
+    for (const key of options.keys()) {
+      if (REFUSED_OPTIONS.test(key)) unsupported(`options => map('${key}', …)`);
+      if (!known.includes(key) && !ignored.test(key)) unknown('option', key, known);
+    }
     return options;
   }
 }

@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../formats/json.ts';
 import type { TableMetadata } from '../../iceberg/spec/metadata.ts';
 import { metadataJson } from '../../iceberg/write/metadata-json.ts';
+import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { withRef } from '../../iceberg/write/updates.ts';
 import type { Alteration } from '../outcome.ts';
 import type { Alter, CreateRef, StatementOf } from '../parse/syntax.ts';
@@ -9,6 +10,9 @@ import { NEVER_CONFLICTS, type Pending, type Session, type Target } from '../ses
 import { alterOrder, alterPartitioning, termSql } from './layout.ts';
 import { FORMAT_VERSION, withProperties } from './properties.ts';
 import { alterSchema } from './schema.ts';
+
+/** Spark does not keep these. It moves main for the first two, and refuses the others. */
+const NOT_PROPERTIES = /^(current-snapshot-id|cherry-pick-snapshot-id|sort-order|identifier-fields)$/i;
 
 function altered(metadata: TableMetadata, change: Exclude<Alter, CreateRef>): [TableMetadata, Alteration, string[]] {
   switch (change.kind) {
@@ -30,6 +34,8 @@ function altered(metadata: TableMetadata, change: Exclude<Alter, CreateRef>): [T
     case 'write-order':
       return [alterOrder(metadata, change), change.kind, change.order.map(termSql)];
     case 'properties': {
+      for (const [key, value] of change.properties)
+        if (value !== undefined && NOT_PROPERTIES.test(key)) unsupported(`SET TBLPROPERTIES ('${key}' = …)`);
       const next = withProperties(metadata, change.properties);
       const isUpgrade = next.formatVersion > metadata.formatVersion;
       return isUpgrade

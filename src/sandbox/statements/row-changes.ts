@@ -67,7 +67,7 @@ export class Subject {
     for (const [path, expr] of assignments) {
       const found = findColumn(own, path) ?? unknownColumn(own, path);
       const value = assigned(
-        await this.#session.translator.expr(expr, scope),
+        await this.#session.translator.expr(expr, { ...scope, rowClause: 'SET' }),
         resolve(own, path).type,
         path.join('.'),
         true,

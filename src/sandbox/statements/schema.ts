@@ -60,8 +60,11 @@ function checkUnused({ defaultSpec, defaultSortOrder, currentSchema }: TableMeta
 
 export function alterSchema(metadata: TableMetadata, change: SchemaChange): TableMetadata {
   let schema = metadata.currentSchema;
-  const edit = (parents: Field[], make: (siblings: Field[]) => Field[]) =>
-    (schema = { ...schema, fields: within(schema.fields, parents, make) });
+  const edit = (parents: Field[], make: (siblings: Field[]) => Field[]) => {
+    const map = parents.find(({ type }, i) => type.kind === 'map' && type.key.id === parents[i + 1]?.id);
+    if (map) broken('map-key', map.name);
+    schema = { ...schema, fields: within(schema.fields, parents, make) };
+  };
   /** A list's element, and a map's key and value, are not fields that can come and go. */
   const checkStruct = (parents: Field[]) =>
     parents.length === 0 ||
@@ -94,6 +97,9 @@ export function alterSchema(metadata: TableMetadata, change: SchemaChange): Tabl
     const next = { ...field };
     if (change.kind === 'rename-column') next.name = change.to;
     else if (change.type && sparkType(change.type) !== sparkType(field.type)) {
+      // The spec allows it from version 3 on.
+      if (metadata.formatVersion > 2 && field.type.kind === 'date' && change.type.kind === 'timestamp')
+        unsupported('DATE → TIMESTAMP_NTZ');
       if (!canPromote(field.type, change.type))
         broken('promotion', `${name}: ${sparkType(field.type)} → ${sparkType(change.type)}`);
       next.type = change.type;

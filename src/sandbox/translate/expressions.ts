@@ -1,6 +1,7 @@
 import { fail } from '../../base/problem.ts';
 import { unsupported } from '../../iceberg/write/unsupported.ts';
 import type { Call, Direction, Expr, Query } from '../parse/syntax.ts';
+import { broken } from '../problems.ts';
 import { aggregateCall, isAggregate } from './aggregates.ts';
 import { cast, narrowed, unified } from './casts.ts';
 import { isFunction, scalarCall } from './functions.ts';
@@ -33,7 +34,8 @@ export abstract class ExpressionTranslator {
   }
 
   async condition(clause: string, expr: Expr | undefined, scope: Scope): Promise<string> {
-    return expr ? condition(clause, await this.expr(expr, scope)) : 'true';
+    const rowClause = clause === 'HAVING' ? undefined : clause;
+    return expr ? condition(clause, await this.expr(expr, { ...scope, rowClause })) : 'true';
   }
 
   async expr(expr: Expr, scope: Scope): Promise<Typed> {
@@ -124,6 +126,7 @@ export abstract class ExpressionTranslator {
       );
     }
     if (isAggregate(name)) {
+      if (scope.rowClause) broken('misplaced-aggregate', `${scope.rowClause} … ${name}(…)`);
       const values = await this.all(name === 'count' && first?.kind === 'star' ? [] : args, scope);
       return aggregateCall(name, values, call.isDistinct ?? false, over ? await this.#window(over, scope) : '');
     }
@@ -137,6 +140,7 @@ export abstract class ExpressionTranslator {
     }
     if (/^(timestampadd|date_?add)$/.test(name) && args.length === 3 && first?.kind === 'name')
       return scalarCall('timestampadd', await this.all([word(first.path.join('.')), ...args.slice(1)], scope));
+    if (/^date_?diff$/.test(name) && args.length === 3) unsupported(`${name}(…, …, …)`);
     return isFunction(name) ? scalarCall(name, await this.all(args, scope)) : unsupported(`${name}(…)`);
   }
 

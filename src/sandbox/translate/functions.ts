@@ -206,7 +206,7 @@ define('date_trunc', 2, 2, ([unit, time], name) => {
 const PATTERN_LETTERS: Record<string, string> = { yyyy: '%Y', MM: '%m', dd: '%d', HH: '%H', mm: '%M', ss: '%S' };
 define('date_format', 2, 2, ([time, pattern], name) => {
   const format = literalOf(pattern, name).replace(
-    /([a-z])\1*|[^-\d :/._]/gi,
+    /([a-z])\1*|[^-\d :/._,()\P{ASCII}]/giu,
     (run) => PATTERN_LETTERS[run] ?? unsupported(`${name}(…, '${run}')`),
   );
   return typed(`strftime(${(implicit(time!, TIMESTAMP) ?? mismatch(name, [time!])).sql}, ${text(format)})`, STRING);

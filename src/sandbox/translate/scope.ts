@@ -16,6 +16,8 @@ export interface Column extends Typed {
 export interface Scope {
   columns: Column[];
   outer?: Scope | undefined;
+  /** Set within a clause that sees one row at a time, such as WHERE. */
+  rowClause?: string | undefined;
 }
 
 export const NO_COLUMNS: Scope = { columns: [] };

@@ -71,6 +71,11 @@ const RULES: Record<Rule, (name: string) => [message: string, hint?: string]> = 
   ],
   'unreachable-clause': (name) => [`Only the last ${name} may be without a condition.`],
   'not-grouped': () => ['A column is neither in GROUP BY nor inside an aggregate.'],
+  'misplaced-aggregate': (name) => [
+    `An aggregate or window function cannot stand in ${name}.`,
+    'Put it in a subquery: (SELECT … FROM …).',
+  ],
+  'map-key': (name) => [`Iceberg cannot change the keys of the map ${name}.`],
   forked: () => [
     'A fork does not include the real table’s orphan files, so remove_orphan_files cannot be tried on it.',
   ],
@@ -93,6 +98,8 @@ const CONFLICTS: Record<Conflict, string> = {
   'table-changed': 'changed the table that this statement was based on',
 };
 
+const BACKTICKS = 'If it is part of a name, put the name in backticks: `…`.';
+
 const CSV_FAULTS = {
   empty: 'has no header line',
   width: 'has a row with more or fewer fields than the header',
@@ -110,16 +117,18 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
     'sandbox-syntax': ({ found, expected, line }) => ({
       message: found === undefined ? 'It ends too soon.' : `“${found}” on line ${line} is not expected there.`,
       hint:
-        expected === ';'
-          ? 'Is a semicolon or a comma missing before it?'
-          : expected
-            ? `Expected ${expected.replaceAll(' | ', ' or ')}`
-            : undefined,
+        found === '-'
+          ? BACKTICKS
+          : expected === ';'
+            ? 'Is a semicolon or a comma missing before it?'
+            : expected
+              ? `Expected ${expected.replaceAll(' | ', ' or ')}`
+              : undefined,
     }),
     'sandbox-unclosed': ({ opener, line }) => ({ message: `The ${opener} on line ${line} is never closed.` }),
     'sandbox-character': ({ character, plain, line }) => ({
       message: `SQL cannot have the character ${character} (U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}) outside quotes, as on line ${line}.`,
-      hint: plain && `Type a plain ${plain} in place of this curly or full-width form.`,
+      hint: plain ? `Type a plain ${plain} in place of this curly or full-width form.` : BACKTICKS,
     }),
     'sandbox-unsupported': ({ what }) => ({ message: `The sandbox does not support ${what}.` }),
     'sandbox-unknown': ({ what, name, known }) => ({

@@ -69,6 +69,11 @@ const RULES: Record<Rule, (name: string) => [message: string, hint?: string]> = 
   ],
   'unreachable-clause': (name) => [`条件を省略できるのは最後の ${name} だけです。`],
   'not-grouped': () => ['GROUP BY にも集約関数にも含まれていない列があります。'],
+  'misplaced-aggregate': (name) => [
+    `${name} の位置に集約関数やウィンドウ関数は書けません。`,
+    'サブクエリ (SELECT … FROM …) の中に書いてください。',
+  ],
+  'map-key': (name) => [`Iceberg ではマップ ${name} のキーを変更できません。`],
   forked: () => ['フォークには元のテーブルの孤立ファイルが含まれないため、remove_orphan_files は試せません。'],
   'no-race': () => ['CONCURRENTLY の前には、競合相手となる文が必要です。'],
 };
@@ -89,6 +94,8 @@ const CONFLICTS: Record<Conflict, string> = {
   'table-changed': 'この文が前提としたテーブルを変更しました',
 };
 
+const BACKTICKS = '名前の一部であれば、名前をバッククォート `…` で囲んでください。';
+
 const CSV_FAULTS = {
   empty: 'ヘッダー行がありません',
   width: 'フィールドの数がヘッダーと異なります',
@@ -106,16 +113,18 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
       message:
         found === undefined ? '文が途中で終わっています。' : `${line} 行目の「${found}」はこの位置には書けません。`,
       hint:
-        expected === ';'
-          ? '直前のセミコロンやカンマが抜けていませんか。'
-          : expected
-            ? `${expected.replaceAll(' | ', ' または ')} が必要です。`
-            : undefined,
+        found === '-'
+          ? BACKTICKS
+          : expected === ';'
+            ? '直前のセミコロンやカンマが抜けていませんか。'
+            : expected
+              ? `${expected.replaceAll(' | ', ' または ')} が必要です。`
+              : undefined,
     }),
     'sandbox-unclosed': ({ opener, line }) => ({ message: `${line} 行目の ${opener} が閉じていません。` }),
     'sandbox-character': ({ character, plain, line }) => ({
       message: `${line} 行目の文字 ${character}（U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}）は、引用符の外では使えません。`,
-      hint: plain && `半角の ${plain} に置き換えてください。`,
+      hint: plain ? `半角の ${plain} に置き換えてください。` : BACKTICKS,
     }),
     'sandbox-unsupported': ({ what }) => ({ message: `サンドボックスは ${what} に対応していません。` }),
     'sandbox-unknown': ({ what, name, known }) => ({
