@@ -30,7 +30,9 @@ function recordsOf(text: string, refuse: (fault: Fault, at: number) => never): C
       record.push(quoted?.replaceAll('""', '"').replaceAll('\r\n', '\n') ?? (bare || null));
       end = after;
     }
-    if (record.length === 1 && record[0] === null) continue;
+    if (record.length === 1 && !text.slice(start, field.lastIndex).trim()) continue;
+    // A spreadsheet pads a title with empty fields.
+    if (records.length === 0 && record.length > 2 && record.filter(Boolean).length < 2) refuse('empty', start);
     if (record.length !== (records[0] ?? record).length) refuse('width', start);
     checkLimit('rowBytes', records.length * record.length * VALUE_BYTES);
     checkLimit('rows', records.push(record) - 1);
@@ -42,6 +44,10 @@ function recordsOf(text: string, refuse: (fault: Fault, at: number) => never): C
 const PLAIN = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 const SCIENTIFIC = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d{1,2})?$/i;
 const MOMENT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+]\d\d:?\d\d)?)?$/;
+
+/** A spreadsheet in Japanese saves `2025/1/31 9:00`. With the year first, it can mean only one day. */
+const isoOf = (text: string): string =>
+  /^\d{4}\/\d\d?\/\d\d?( \d\d?:\d\d(:\d\d)?)?$/.test(text) ? text.replaceAll('/', '-').replace(/\b\d\b/g, '0$&') : text;
 
 function readingOf(texts: string[]): [Type, (text: string) => Value] {
   const all = (test: (text: string) => unknown) => texts.length > 0 && texts.every((text) => test(text.trim()));
@@ -61,10 +67,10 @@ function readingOf(texts: string[]): [Type, (text: string) => Value] {
     if (digits <= MAX_PRECISION)
       return [{ kind: 'decimal', precision: digits > 18 ? MAX_PRECISION : 18, scale }, unscaled];
   } else if (all((text) => SCIENTIFIC.test(text))) return [{ kind: 'double' }, Number];
-  if (all((text) => MOMENT.test(text) && parseInstant(text, 'UTC') !== undefined))
-    return all((text) => text.length === 10)
-      ? [{ kind: 'date' }, (text) => parseDate(text.trim())!]
-      : [{ kind: 'timestamptz' }, (text) => parseInstant(text.trim(), 'UTC')! / 1000n];
+  if (all((text) => MOMENT.test(isoOf(text)) && parseInstant(isoOf(text), 'UTC') !== undefined))
+    return all((text) => isoOf(text).length === 10)
+      ? [{ kind: 'date' }, (text) => parseDate(isoOf(text.trim()))!]
+      : [{ kind: 'timestamptz' }, (text) => parseInstant(isoOf(text.trim()), 'UTC')! / 1000n];
   return [{ kind: 'string' }, (text) => text];
 }
 

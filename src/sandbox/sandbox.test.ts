@@ -409,6 +409,8 @@ describe('dropped files', () => {
   test.each([
     ['plain', CSV],
     ['CRLF, a byte order mark and empty lines', `\uFEFF${CSV}\n\n`.replaceAll('\n', '\r\n')],
+    ['a line of spaces', CSV.replace('\n', '\n  \n')],
+    ['dates with slashes', CSV.replace('2025-01-31,2025-01-31 09:00:00+09:00', '2025/1/31,2025/1/31 0:00')],
     ['semicolons', CSV.replace(/,(?! )/g, ';')],
     ['UTF-16 and tabs', Buffer.from(`\uFEFF${CSV.replace(/,(?! )/g, '\t')}`, 'utf16le')],
   ])('a CSV file: %s', async (_, content) => {
@@ -421,6 +423,7 @@ describe('dropped files', () => {
     ['a,b\n1,2\n3\n', 'width', 3],
     ['a,b\n1,"2\n', 'quote', 2],
     ['\n', 'empty', 1],
+    ['Sales,,\na,b,c\n1,2,3\n', 'empty', 1],
     [Uint8Array.of(0x61, 0x0a, 0x93, 0xfa), 'encoding', 2],
   ])('a bad CSV file: %j', async (content, fault, line) =>
     expect((await dropped('bad.csv', content)).problem).toEqual({ code: 'sandbox-csv', file: 'bad.csv', fault, line }),

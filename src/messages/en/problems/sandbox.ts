@@ -181,7 +181,12 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
     }),
     'sandbox-csv': ({ file, line, fault }) => ({
       message: `${file} ${CSV_FAULTS[fault]} (its line ${line}).`,
-      hint: fault === 'encoding' ? 'Save it as CSV in UTF-8, or as Parquet.' : undefined,
+      hint:
+        fault === 'encoding'
+          ? 'Save it as CSV in UTF-8, or as Parquet.'
+          : fault === 'quote'
+            ? undefined
+            : 'The first line must name the columns, with no title above it.',
     }),
     'sandbox-link': () => ({
       message: 'The sandbox’s script in this link is damaged.',

@@ -179,7 +179,12 @@ export const sandboxProblems = (all: () => ProblemWordings) =>
     }),
     'sandbox-csv': ({ file, line, fault }) => ({
       message: `${file} の ${line} 行目：${CSV_FAULTS[fault]}。`,
-      hint: fault === 'encoding' ? 'UTF-8 の CSV か Parquet で保存してください。' : undefined,
+      hint:
+        fault === 'encoding'
+          ? 'UTF-8 の CSV か Parquet で保存してください。'
+          : fault === 'quote'
+            ? undefined
+            : '1 行目には列名を書き、その上に表題などは置かないでください。',
     }),
     'sandbox-link': () => ({
       message: 'このリンクに含まれるサンドボックスのスクリプトが壊れています。',
