@@ -41,7 +41,12 @@ export function respelled({ text, tokens, from: start }: Piece): string {
     // DuckDB's e'…' has escapes of its own.
     const isEscaped = previous?.key === 'E' && previous.to === token.from;
     if (token.kind !== 'string' || isEscaped || (typed[0] === '"' && !isCompared(tokens, i))) return [];
-    return { ...span, text: literal(token.text, typed) };
+    // DuckDB's LIKE has no escape unless it is given one.
+    const isPattern = /^I?LIKE$/.test(previous?.key ?? '') && !/^(ESCAPE|\|\||::)$/.test(tokens[i + 1]?.key ?? '');
+    return {
+      ...span,
+      text: literal(token.text, typed) + (isPattern && token.text.includes('\\') ? " ESCAPE '\\'" : ''),
+    };
   });
   return edited(text, edits);
 }

@@ -117,6 +117,8 @@ describe('a plain SELECT', () => {
     [String.raw`s = 'a\nb'`, [4]],
     [`s = "it's"`, [2]],
     ['s = "s"', [3]],
+    [String.raw`s LIKE '%\\\\x'`, [1]],
+    [String.raw`s || '_' LIKE '_\_'`, [3]],
     ['s IN ("s", "x") OR s LIKE "C%"', [1, 3]],
     ['s BETWEEN "h" AND "j"', [2]],
   ])('finds the rows that DELETE takes: %s', async (where, ids) => {
@@ -317,6 +319,7 @@ describe('refusals', () => {
     ['WITH s AS (SELECT 1, 2) INSERT INTO demo.t SELECT * FROM s', 'does not support WITH … INSERT'],
     ['WITH s AS (SELECT 1) UPDATE demo.t SET id = 1', 'does not support WITH … UPDATE'],
     ['SELECT * FROM demo.t\nDELETE FROM demo.t', '“DELETE” on line 4'],
+    ['DESCRIBE', 'ends too soon'],
     ['DESCRIBE TABLE EXTENDED demo.t', 'does not support DESCRIBE EXTENDED'],
     ['MERGE WITH SCHEMA EVOLUTION INTO demo.t', 'does not support MERGE WITH SCHEMA EVOLUTION'],
     ['MERGE demo.t USING demo.t s', '“demo” on line 3'],

@@ -37,6 +37,7 @@ function checkOnlyReads(parser: QueryParser): void {
   const first = parser.next().key;
   if (first.startsWith('DESC')) {
     parser.take('TABLE');
+    if (!parser.peek()) parser.unexpected();
     const isAboutMore = /^(EXTENDED|FORMATTED|HISTORY|DETAIL|QUERY|FUNCTION|NAMESPACE|DATABASE|SCHEMA)$/;
     if (isAboutMore.test(parser.peek()?.key ?? '') && parser.seesName(1)) parser.refuse('DESCRIBE', 1);
   }
