@@ -38,6 +38,8 @@ export function respelled({ text, tokens, from: start }: Piece): string {
     const previous = tokens[i - 1];
     if (i === 0 && token.key === 'DESC') return { ...span, text: 'DESCRIBE' };
     if (i === 1 && token.key === 'TABLE' && previous!.key.startsWith('DESC')) return { ...span, text: '' };
+    if (token.kind === 'string' && previous?.key === 'X' && previous.to === token.from)
+      return { from: previous.from - start, to: span.to, text: `unhex(${sqlString('duckdb', token.text)})` };
     // DuckDB's e'…' has escapes of its own.
     const isEscaped = previous?.key === 'E' && previous.to === token.from;
     if (token.kind !== 'string' || isEscaped || (typed[0] === '"' && !isCompared(tokens, i))) return [];

@@ -117,6 +117,7 @@ describe('a plain SELECT', () => {
     [String.raw`s = 'a\nb'`, [4]],
     [`s = "it's"`, [2]],
     ['s = "s"', [3]],
+    ["s = CAST(x'73' AS STRING)", [3]],
     [String.raw`s LIKE '%\\\\x'`, [1]],
     [String.raw`s || '_' LIKE '_\_'`, [3]],
     ['s IN ("s", "x") OR s LIKE "C%"', [1, 3]],

@@ -85,7 +85,10 @@ function Tally({ change }: { change: Change }) {
 }
 
 /** Diff shows the rows that the statement changed, and Prune what its predicate had to read. */
-function Closer({ statement: { text, change, result, warehouse }, tables }: Pick<StoryProps, 'statement' | 'tables'>) {
+function Closer({
+  statement: { text, query, change, result, warehouse },
+  tables,
+}: Pick<StoryProps, 'statement' | 'tables'>) {
   const { views } = useMessages().shell;
   const { story: words } = useWords();
   const { reads } = useFields('sandbox');
@@ -118,10 +121,10 @@ function Closer({ statement: { text, change, result, warehouse }, tables }: Pick
           {views.prune}
         </LinkTo>
       )}
-      {!change && result && (
+      {!change && result && query !== undefined && (
         <LinkTo
-          change={keepingSandbox({ view: 'sql', ...warehouse, sql: text })}
-          onClickCapture={() => trustedQuery.set(text)}
+          change={keepingSandbox({ view: 'sql', ...warehouse, sql: query })}
+          onClickCapture={() => trustedQuery.set(query)}
         >
           {words.openInSql}
         </LinkTo>
