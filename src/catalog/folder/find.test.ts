@@ -1,12 +1,15 @@
-import { utimesSync, writeFileSync } from 'node:fs';
+import { symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { fail } from '../../base/problem.ts';
 import { Work } from '../../base/work.ts';
+import { fileStorage } from '../../cli/node/file-storage.ts';
 import { failureOf } from '../../testing/fixtures.ts';
 import { connectionsWith, expectWhole, openTable, renamed, rowCount, scratch } from '../../testing/opening.ts';
 import { type Files, filesOf } from '../../testing/stand-ins/server.ts';
+import { find } from './find.ts';
 
 const HINT = 'metadata/version-hint.text';
 const employees = filesOf('public/samples/employees');
@@ -254,6 +257,37 @@ describe('what a location may be', () => {
         { name: ['hr.db', 'employees'], address: { table: `${top}/hr.db/employees` } },
       ],
     });
+  });
+
+  test('a saved metadata file hides none of a namespace’s tables', async () => {
+    const top = scratch([...under('hr/a'), ['hr/v1.metadata.json', jsonAt(6)]]);
+    expect(await find(fileStorage, top, undefined, new Work())).toMatchObject({ tables: [['hr'], ['hr', 'a']] });
+  });
+
+  test('links that lead back up are not followed, and others are', async () => {
+    const top = scratch([...under('a/t'), ['b/notes', '']]);
+    for (const [link, target] of Object.entries({ self: '.', 'a/up': '..', 'a/b': '../b', 'b/a': '../a' }))
+      symlinkSync(target, `${top}/${link}`);
+    expect(await find(fileStorage, top, undefined, new Work())).toMatchObject({
+      search: 'whole',
+      tables: [
+        ['a', 't'],
+        ['b', 'a', 't'],
+      ],
+    });
+  });
+
+  test('a folder on disk that may not be read is named, and hides no other', async () => {
+    const top = scratch([...under('a/t'), ['lost+found/x', '']]);
+    const list = async (file: string) =>
+      file.includes('lost+found') ? fail({ code: 'file-unreadable', file, detail: 'EACCES' }) : fileStorage.list(file);
+    const notices: unknown[] = [];
+    const work = new Work({ onNotice: (notice) => notices.push(notice) });
+    expect(await find({ ...fileStorage, list }, top, undefined, work)).toMatchObject({
+      search: 'partial',
+      tables: [['a', 't']],
+    });
+    expect(notices).toMatchObject([{ file: `${top}/lost+found` }]);
   });
 
   test.each([

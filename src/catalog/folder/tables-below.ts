@@ -40,6 +40,8 @@ const isMetadataFolder = (entries: StorageEntry[]) =>
   entries.some(({ name }) => isMetadataName(name)) ||
   (entries.some(({ name }) => isJsonName(name)) && entries.some(({ name }) => name.endsWith('.avro')));
 
+const isClosed = (error: unknown) => isDenial(error) || problemOf(error).code === 'file-unreadable';
+
 /** Finds the tables below a folder, with one listing for most of them, and never looks among a table's data. */
 export async function tablesBelow(
   storage: Storage,
@@ -51,28 +53,30 @@ export async function tablesBelow(
   const list = async (...path: string[]) => (await storage.list(join(top, ...path), work.signal)) ?? [];
   let search: TablesBelow['search'] = 'whole';
 
-  async function visit(path: string[]): Promise<string[][] | 'table'> {
+  async function visit(path: string[]): Promise<{ isTable: boolean; inner: string[][] }> {
     const metadata = await list(...path, 'metadata').catch((error: unknown) => {
-      if (isAbort(error) || !(isDenial(error) || problemOf(error).code === 'file-missing')) throw error;
+      if (isAbort(error) || !(isClosed(error) || problemOf(error).code === 'file-missing')) throw error;
       return [];
     });
-    if (isMetadataFolder(metadata)) return 'table';
+    if (isMetadataFolder(metadata)) return { isTable: true, inner: [] };
     const within = await list(...path);
-    const isTable =
-      within.some(({ name }) => isMetadataName(name)) ||
-      (holds(within, DATABRICKS_FOLDER) && isMetadataFolder(await list(...path, DATABRICKS_FOLDER, 'metadata')));
-    return isTable ? 'table' : subfolders(path, within);
+    if (holds(within, DATABRICKS_FOLDER) && isMetadataFolder(await list(...path, DATABRICKS_FOLDER, 'metadata')))
+      return { isTable: true, inner: [] };
+    const isTable = within.some(({ name }) => isMetadataName(name));
+    // A metadata file with no manifests or data beside it may be a saved copy, which must not hide a namespace's tables.
+    const isWhole = isTable && within.some(({ name }) => name === 'data' || name.endsWith('.avro'));
+    return { isTable, inner: isWhole ? [] : subfolders(path, within) };
   }
 
   /** One team's closed folder must not hide the others' tables. */
   async function attempt(path: string[]) {
     try {
-      return { path, found: await visit(path) };
+      return { path, ...(await visit(path)) };
     } catch (error) {
-      if (!isDenial(error)) throw error;
+      if (!isClosed(error)) throw error;
       work.notice(problemOf(error));
       search = 'partial';
-      return { path, found: [] };
+      return { path, isTable: false, inner: [] };
     }
   }
 
@@ -89,10 +93,10 @@ export async function tablesBelow(
     }
     const total = visited + now.length + waiting.length;
     const below: string[][][] = [];
-    for await (const { path, found } of readAhead(now, AT_ONCE, work, attempt)) {
-      if (found === 'table') tables.push(path);
-      else below.push(isDiving ? found.filter(({ length }) => length <= DEEPEST) : found);
-      if (isDiving && found !== 'table' && found.length > below.at(-1)!.length) search = 'begun';
+    for await (const { path, isTable, inner } of readAhead(now, AT_ONCE, work, attempt)) {
+      if (isTable) tables.push(path);
+      below.push(isDiving ? inner.filter(({ length }) => length <= DEEPEST) : inner);
+      if (inner.length > below.at(-1)!.length) search = 'begun';
       work.progress('folders', ++visited, total);
     }
     waiting = isDiving ? [...below.flat(), ...waiting] : [...waiting, ...below.flat()];

@@ -1,5 +1,6 @@
-import { constants, fstatSync, type Stats, statSync } from 'node:fs';
+import { constants, fstatSync, lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { type FileHandle, open, readdir } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { fail, messageOf, ProblemError } from '../../base/problem.ts';
 import { join } from '../../storage/location.ts';
 import { checkReadSize } from '../../storage/read-limit.ts';
@@ -40,11 +41,22 @@ const versionOf = ({ ino, mtimeMs, size }: Stats): FileVersion => ({ tag: `${ino
 function describe(folder: string, name: string): StorageEntry[] {
   try {
     const facts = statSync(join(folder, name));
-    if (facts.isDirectory()) return [{ name, kind: 'folder' }];
+    if (facts.isDirectory()) return leadsBack(folder, name) ? [] : [{ name, kind: 'folder' }];
     return facts.isFile() ? [{ name, kind: 'file', size: facts.size, modifiedMs: facts.mtimeMs }] : [];
   } catch {
     // A dangling link is no entry.
     return [];
+  }
+}
+
+/** A link to a folder on the way here would have a search find the same files again and again. */
+function leadsBack(folder: string, name: string): boolean {
+  const link = join(folder, name);
+  if (!lstatSync(link).isSymbolicLink()) return false;
+  const target = realpathSync(link);
+  for (let above = resolve(folder); ; above = dirname(above)) {
+    if (realpathSync(above) === target) return true;
+    if (above === dirname(above)) return false;
   }
 }
 
