@@ -69,21 +69,25 @@ const IRREVERSIBLE: Rule[] = ['large-metadata', 'old-snapshots', 'old-refs', 'or
 /** A name may hold a line break, and a backslash at the end would run Spark's comment on into the next line. */
 const comment = (text: string) => `-- ${text.replace(/\r\n?|\n/g, '\n-- ').replace(/\\$/gm, '\\ ')}`;
 
-/** What cannot be undone is commented out, as is all that is for a table with a critical finding. */
+/** What cannot be undone is commented out, as is all that is for a table with a critical finding or an unsure name. */
 export function scriptOf(result: Checkup, engine: Engine, messages: Messages): string {
   const words = messages.warehouse.script;
   const damaged = new Set(
     result.concerns.filter(({ severity }) => severity === 'critical').map(({ table }) => table.id),
   );
-  const [live, held, seen]: [string[], string[], Set<string>] = [[], [], new Set()];
+  const namesakes = new Set(result.namesakes);
+  const [live, held, unsure]: [string[], string[], string[]] = [[], [], []];
+  const seen = new Set<string>();
   for (const concern of result.concerns) {
     if (!('fix' in concern)) continue;
     const statements = concern.fix[engine].map((sql) => `${sql};`).join('\n');
-    if (!statements || seen.has(statements)) continue;
-    seen.add(statements);
+    const key = `${concern.table.id}\n${statements}`;
+    if (!statements || seen.has(key)) continue;
+    seen.add(key);
     const why = comment(printable(`${concern.table.id}: ${concernText(messages, concern).message}`));
-    if (IRREVERSIBLE.includes(concern.rule) || damaged.has(concern.table.id))
-      held.push(`${why}\n${comment(statements)}`);
+    const commented = `${why}\n${comment(statements)}`;
+    if (IRREVERSIBLE.includes(concern.rule) || damaged.has(concern.table.id)) held.push(commented);
+    else if (namesakes.has(concern.table.id)) unsure.push(commented);
     else live.push(`${why}\n${statements}`);
   }
   const head = [
@@ -94,6 +98,7 @@ export function scriptOf(result: Checkup, engine: Engine, messages: Messages): s
   const parts = [
     comment(head.filter(Boolean).join('\n')),
     ...live,
+    ...(unsure.length > 0 ? [comment(words.namesakes), ...unsure] : []),
     ...(held.length > 0 ? [comment(words.held), ...held] : []),
   ];
   return `${parts.join('\n\n')}\n`;

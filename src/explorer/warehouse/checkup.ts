@@ -1,6 +1,8 @@
 /** Health and the unusual commits of every table in a warehouse, as one list of what to do first. */
+
 import type { Problem } from '../../base/problem.ts';
 import { readAhead, Work } from '../../base/work.ts';
+import { guessedName } from '../../catalog/folder/guessed-name.ts';
 import { type Finding, RULES, SEVERITIES, type Severity } from '../../iceberg/inspect/health/finding.ts';
 import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { overdue } from '../../iceberg/profile/unusual.ts';
@@ -32,6 +34,8 @@ export interface Checkup {
   search: Listing['search'];
   /** Whether any statement calls its table by a name that was guessed from folders. */
   hasGuessedNames: boolean;
+  /** The ids of the tables whose guessed name is another's too, so that a statement might run on the wrong one. */
+  namesakes: string[];
 }
 
 interface Checked {
@@ -87,6 +91,14 @@ async function checkTable({ address }: Listed, request: CheckupRequest, context:
   };
 }
 
+/** `dev/sales/orders` and `prod/sales/orders` are both guessed to be `sales.orders`, as is what a dropped table left. */
+function namesakesIn(tables: Listed[]): Set<Listed> {
+  const guesses = tables.map(({ address }) => JSON.stringify(guessedName(address.table.split('/'))).toLowerCase());
+  const counts = new Map<string, number>();
+  for (const guess of guesses) counts.set(guess, (counts.get(guess) ?? 0) + 1);
+  return new Set(tables.filter((_, i) => counts.get(guesses[i]!)! > 1));
+}
+
 const checkedTables = tableMemo<Checked>(20_000);
 
 export async function checkup(request: CheckupRequest, context: Context): Promise<Checkup> {
@@ -116,6 +128,8 @@ export async function checkup(request: CheckupRequest, context: Context): Promis
     .flatMap(({ table, concerns: own }) => own.map((concern) => ({ ...concern, table })))
     .sort((a, b) => rank(a) - rank(b));
   const hasGuessedNames = results.some(({ isGuess }) => isGuess);
+  const alike = namesakesIn(all);
+  const namesakes = results.filter(({ table, isGuess }) => isGuess && alike.has(table)).map(({ table }) => table.id);
   const views = results.filter(({ isView }) => isView).length;
-  return { concerns, checked: tables.length - views, total: all.length - views, search, hasGuessedNames };
+  return { concerns, checked: tables.length - views, total: all.length - views, search, hasGuessedNames, namesakes };
 }

@@ -168,6 +168,21 @@ describe('the checkup', () => {
     );
   });
 
+  test.each([
+    ['dev/sales/orders', 'prod/sales/orders'],
+    ['sales.db/orders', 'sales/Orders'],
+    [`sales/orders-${'0'.repeat(32)}`, `sales/orders-${'1'.repeat(32)}`],
+  ])('its script runs nothing under the name that %s shares with %s', async (...folders) => {
+    const twins = new Map([...folders, 'a/alone'].flatMap((folder) => copyOf('purchases', folder)));
+    const request = { address: { table: '/lake' }, zone: 'UTC', nowMs, checks: CHECKS };
+    const context = { ...contextOf(), connections: diskWith(twins) };
+    const script = scriptOf(await checkup(request, context), 'spark', en);
+    expect(script).toMatch(/^CALL.*a\.alone/m);
+    expect(script.match(/^-- CALL system.rewrite_data_files.*orders/gim)).toHaveLength(2);
+    for (const text of [script, scriptOf(await checkup({ ...request, upTo: 2 }, context), 'spark', en)])
+      expect(text).not.toMatch(/^\w.*orders/im);
+  });
+
   test('a line break in a name stays inside its comment', async () => {
     const odd = new Map(copyOf('purchases', 'a/x\nDROP TABLE y; --'));
     const request = { address: { table: '/lake' }, zone: 'UTC', nowMs, checks: CHECKS };
