@@ -20,9 +20,16 @@ export function publicProperties(properties: Record<string, string>): Record<str
 export const DATABASE_URI =
   /^\W*(jdbc:|(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|cockroachdb|thrift|glue|\w+\+\w+):\/\/)/i;
 
+/** A password runs to an `@` that a host and a path or port follow, even where a part of it looks like the URL's options. */
+const DATABASE_PASSWORD =
+  /(?<=^[^/]*\/\/[^:/?;@[]*:)(?!\d+[/,]|\d+[?;].*password=).*?(?=@(?:[\w.-]+|\[[\da-f:]+\])(?:\/|:\d))/is;
+
+export const withPasswordEscaped = (uri: string): string =>
+  uri.replace(DATABASE_PASSWORD, (password) => password.replace(/[/?#@;]/g, encodeURIComponent));
+
 /** People leave `/`, `?` and `@` unescaped in a database's password, so everything that could be part of it goes. */
 function publicDatabase(uri: string): string {
-  const bare = uri.replace(/[?;][\w.-]+=.*/s, '');
+  const bare = withPasswordEscaped(uri).replace(/[?;][\w.-]+=.*/s, '');
   if (/^\W*(jdbc:)?sqlite/i.test(bare)) return bare;
   const [scheme = ''] = /^\W*(jdbc:)?[\w+]*:?(\/\/)?/i.exec(bare) ?? [];
   const place = bare.slice(scheme.length).replace(/^.*@/s, '');

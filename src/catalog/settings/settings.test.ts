@@ -10,7 +10,11 @@ import { catalogUrl } from './properties.ts';
 test.each([
   ['postgresql+psycopg2://me:pw@db:5432/lake', 'postgresql+psycopg2://db:5432/lake', 'postgresql'],
   ['postgres://me:p/w?#@x@db/lake?sslmode=require', 'postgres://db/lake', 'postgresql'],
-  ['postgresql://me:pw?a=b@db/lake', 'postgresql://me', 'postgresql'],
+  ['postgresql://me:pw?a=b@db/lake', 'postgresql://db/lake', 'postgresql'],
+  ['postgresql://me:p@ss;a=b@db:5432/lake', 'postgresql://db:5432/lake', 'postgresql'],
+  ['postgresql://me:123?a=b@db/lake', 'postgresql://db/lake', 'postgresql'],
+  ['postgresql://me:pw@db/lake?sslrootcert=/home/me@corp/ca.pem', 'postgresql://db/lake', 'postgresql'],
+  ['jdbc:postgresql://db:5432?ssl=true&password=p@w/x', 'jdbc:postgresql://db:5432', 'postgresql'],
   ['jdbc:postgresql://[::1]:5432/lake?user=me&password=p@w', 'jdbc:postgresql://[::1]:5432/lake', 'postgresql'],
   ['jdbc:sqlserver://db;user=me;password=pw', 'jdbc:sqlserver://db', 'sqlserver'],
   ['jdbc:oracle:thin:me/pw@db:1521', 'jdbc:oracle:db:1521', 'oracle'],

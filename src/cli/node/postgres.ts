@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import pg from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { fail, messageOf, type Problem, ProblemError } from '../../base/problem.ts';
-import { publicUrl } from '../../base/secrets.ts';
+import { publicUrl, withPasswordEscaped } from '../../base/secrets.ts';
 import type { Query } from '../../catalog/pointers/sql.ts';
 import type { Properties } from '../../catalog/settings/properties.ts';
 import { checkAddresses } from './transport.ts';
@@ -63,7 +63,9 @@ export async function postgres(uri: string, properties: Properties, isGiven: boo
 }
 
 function settingsOf(uri: string, database: string, properties: Properties, env: NodeJS.ProcessEnv) {
-  const [place = '', options] = uri.replace(/^(jdbc:)?[\w+]+:/i, 'postgresql:').split(/\?(?=[\w.-]+=)(.*)/s);
+  const [place = '', options] = withPasswordEscaped(uri)
+    .replace(/^(jdbc:)?[\w+]+:/i, 'postgresql:')
+    .split(/\?(?=[\w.-]+=)(.*)/s);
   // People leave these unescaped in a password, where a URL would end its host at them.
   const escaped = place.replace(/(?<=^postgresql:\/\/[^:/]*:).*(?=@)/s, (password) =>
     password.replace(/[/?#@]/g, encodeURIComponent),
