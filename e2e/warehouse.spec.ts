@@ -88,6 +88,12 @@ test('the commands refuse what is for one table, or has no place', async () => {
     status: 2,
     stderr: expect.stringContaining('--at is for one table'),
   });
+  for (const [args, why] of [
+    [['tables', 'sample:shop', '--root', '.'], '--root is for one table'],
+    [['tables', 'sqlite:///c.db'], 'Give it with --catalog'],
+    [['health', 'sample:shop', '--sql', 'spark', '--format', 'jsonl'], 'cannot be used with'],
+  ] as const)
+    expect(await bergscope([...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(why) });
   expect(await bergscope(['tables'])).toMatchObject({ status: 2, stderr: expect.stringContaining('give a location') });
   expect(await bergscope(['health', 'sample:shop', '--fail-on', 'warning'])).toMatchObject({ status: 1 });
   const { stdout } = await bergscope(['health', 'sample:shop', '--format', 'html']);

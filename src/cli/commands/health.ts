@@ -6,8 +6,9 @@ import { en } from '../../messages/en/index.ts';
 import { type Engine, scriptOf } from '../../reports/checkup.ts';
 import { DOCUMENT_FORMATS, type DocumentFormat } from '../../reports/document/blocks.ts';
 import { type TableOptions, withLocation } from '../options.ts';
-import { openTable, print, printReport } from '../output.ts';
+import { print, printReport } from '../output.ts';
 import { concludeReport, isDocument, printDocument, withSample } from './documents.ts';
+import { openPlace } from './tables.ts';
 
 interface Options extends TableOptions<DocumentFormat> {
   sample?: number;
@@ -28,18 +29,14 @@ export function addHealth(program: Command): void {
     .option('--spark-table <name>', en.handoff.cli.table)
     .option('--all-footers', words.allFooters)
     .addOption(new Option('--fail-on <severity>', words.failOn).choices(SEVERITIES))
-    .addOption(new Option('--sql <engine>', en.warehouse.cli.sql).choices(['spark', 'trino']));
+    .addOption(new Option('--sql <engine>', en.warehouse.cli.sql).choices(['spark', 'trino']).conflicts('format'));
   withLocation(withSample(command), [...DOCUMENT_FORMATS]).action(run);
 }
 
 async function run(location: string | undefined, options: Options, command: Command): Promise<void> {
-  const words = en.warehouse.cli;
-  if (!location && !options.catalog) command.error(words.needsPlace);
-  const { request: place, context, isWarehouse } = await openTable(location ?? '', options);
-  const { at, depth, allFooters, failOn, format, sample, sql, sparkTable, metadata, root } = options;
-  const forOne = Object.entries({ at, 'spark-table': sparkTable, metadata, root }).find(([, value]) => value);
-  if (isWarehouse && forOne) command.error(words.oneTable(`--${forOne[0]}`));
-  if (!isWarehouse && sql) command.error(words.warehouseOnly);
+  const { request: place, context, isWarehouse } = await openPlace(location, options, command);
+  const { at, depth, allFooters, failOn, format, sample, sql } = options;
+  if (!isWarehouse && sql) command.error(en.warehouse.cli.warehouseOnly);
 
   const checks = CHECKS.slice(0, CHECKS.indexOf(depth) + 1);
   const request = { ...place, at, checks, allFooters, failOn, nowMs: Date.now() };
