@@ -78,7 +78,9 @@ function Tables({ request, visit, begun }: TablesProps) {
     sized.length > 0 && words.totals(sum('bytes'), sum('rows'), isPartial || sized.length + views < rows.length);
   const [failed, late] = [read.filter(({ problem }) => problem).length, read.filter(({ isLate }) => isLate).length];
   const catalog = address.table === '' ? { catalog: address.catalog!, warehouse: address.warehouse } : undefined;
-  const place = catalog ? [publicLocation(catalog.catalog), catalog.warehouse] : [address.table.replace(/^folder:/, '')];
+  const place = catalog
+    ? [publicLocation(catalog.catalog), catalog.warehouse]
+    : [address.table.replace(/^folder:/, '')];
 
   const tools = (
     <div className={styles.tools}>
