@@ -64,12 +64,20 @@ export async function checkupReport(
   };
 }
 
-const IRREVERSIBLE: Rule[] = ['large-metadata', 'old-snapshots', 'old-refs', 'orphan-files'];
+/** Their statements cannot be undone, or change how the table is partitioned. */
+const WEIGHTY: Rule[] = [
+  'large-metadata',
+  'old-snapshots',
+  'old-refs',
+  'orphan-files',
+  'fine-partitions',
+  'skewed-partitions',
+];
 
 /** A name may hold a line break, and a backslash at the end would run Spark's comment on into the next line. */
 const comment = (text: string) => `-- ${text.replace(/\r\n?|\n/g, '\n-- ').replace(/\\$/gm, '\\ ')}`;
 
-/** What cannot be undone is commented out, as is all that is for a table with a critical finding or an unsure name. */
+/** What is weighty is commented out, as is all that is for a table with a critical finding or an unsure name. */
 export function scriptOf(result: Checkup, engine: Engine, messages: Messages): string {
   const words = messages.warehouse.script;
   const damaged = new Set(
@@ -86,7 +94,7 @@ export function scriptOf(result: Checkup, engine: Engine, messages: Messages): s
     seen.add(key);
     const why = comment(printable(`${concern.table.id}: ${concernText(messages, concern).message}`));
     const commented = `${why}\n${comment(statements)}`;
-    if (IRREVERSIBLE.includes(concern.rule) || damaged.has(concern.table.id)) held.push(commented);
+    if (WEIGHTY.includes(concern.rule) || damaged.has(concern.table.id)) held.push(commented);
     else if (namesakes.has(concern.table.id)) unsure.push(commented);
     else live.push(`${why}\n${statements}`);
   }

@@ -77,7 +77,7 @@ export const warehouse = {
     partial: 'Not every table was checked.',
     guessed: 'Some names are guessed from folders. Check them against your catalog.',
     namesakes: 'Commented out: several folders suggest each of these names, so it may be another table’s.',
-    held: 'Commented out: these remove history or files for good, or are for a damaged table. Decide on each.',
+    held: 'Commented out: these remove history or files for good, change a layout, or are for a damaged table. Decide on each.',
     none: 'There is nothing to run.',
   },
   cli: {
