@@ -5,21 +5,33 @@ import { BUCKET, objectStore, sampleObjects } from '../src/testing/stand-ins/sto
 import { contest, type Sample } from './contest.ts';
 import { bergscope, measure, python } from './processes.ts';
 import type { Scale } from './scale.ts';
-import { inTab } from './tab.ts';
+import { inTab, type Tab } from './tab.ts';
 
 const DELAY_MS = 50;
 const TABLES_IN_NAMESPACE = 20;
 
-/** From the page's load until every row in sight has its figures. Memory is read once the whole list has. */
-const firstScreen = (link: (site: string) => string) => (): Promise<Sample> =>
+type Link = (site: string) => string;
+
+const inPage = (link: Link, measured: (tab: Tab) => Promise<Sample>) => () =>
   inTab({ folder: 'public', hosted: '' }, async (tab) => {
     await tab.page.goto(link(tab.site), { waitUntil: 'commit' });
-    const filled = await tab.page.waitForFunction(() => {
-      const rows = [...document.querySelectorAll('[role=grid] [role=row]')].slice(1, 24);
-      return rows.length === 23 && rows.every((row) => row.querySelector('svg')) && performance.now();
-    });
-    return tab.finish(Number(await filled.jsonValue()) / 1000);
+    return measured(tab);
   });
+
+/** From the page's load until the rows in sight have their figures. */
+async function firstScreen({ page }: Tab): Promise<Sample> {
+  const filled = await page.waitForFunction(() => {
+    const rows = [...document.querySelectorAll('[role=grid] [role=row]')].slice(1, 24);
+    return rows.length === 23 && rows.every((row) => row.querySelector('svg')) && performance.now();
+  });
+  return { seconds: Number(await filled.jsonValue()) / 1000 };
+}
+
+async function wholeList(tab: Tab): Promise<Sample> {
+  await firstScreen(tab);
+  const { traffic: _, ...sample } = await tab.idle();
+  return sample;
+}
 
 export async function warehouse({ runs, tables }: Scale): Promise<void> {
   // Each table is the sample of twenty commits under another name. Nothing that is read of one serves another.
@@ -49,15 +61,19 @@ export async function warehouse({ runs, tables }: Scale): Promise<void> {
     const { name, rows } = JSON.parse(line) as { name: string; rows: number };
     return `${name} ${rows}`;
   };
+  const ofCatalog: Link = (site) => `${site}#/?catalog=${catalog.base}`;
   try {
-    await contest(`${tables} tables, at ${DELAY_MS} ms a request`, runs, {
-      'A PyIceberg loop, to its end': () => measure(python('peers/pyiceberg_tables.py', catalog.base), itemOf),
+    await contest(`The first screen of ${tables} tables, at ${DELAY_MS} ms a request`, runs, {
+      Catalog: inPage(ofCatalog, firstScreen),
+      'Bucket, through the launcher': inPage(() => launcher.link, firstScreen),
+    });
+    await contest(`All ${tables} tables`, 1, {
+      'A PyIceberg loop': () => measure(python('peers/pyiceberg_tables.py', catalog.base), itemOf),
       '`bergscope tables`, catalog': () =>
         measure(bergscope('tables', '--catalog', catalog.base, '--format', 'jsonl'), itemOf),
       '`bergscope tables`, bucket': () =>
         measure(bergscope('tables', bucket, ...settings, '--format', 'jsonl'), itemOf),
-      "The page's first screen, catalog": firstScreen((site) => `${site}#/?catalog=${catalog.base}`),
-      "The page's first screen, bucket, through the launcher": firstScreen(() => launcher.link),
+      'The page, catalog': inPage(ofCatalog, wholeList),
     });
   } finally {
     for (const server of [launcher, store, catalog]) server.close();
