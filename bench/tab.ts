@@ -20,7 +20,7 @@ type Usage = Pick<Sample, 'cpuSeconds' | 'peakBytes' | 'traffic'>;
 
 declare const probe: Probe;
 
-const PATIENCE_MS = 600_000;
+export const PATIENCE_MS = 600_000;
 
 function install(): void {
   const own: Probe = { began: 0, headlines: [], toggled: 0, longestTaskMs: 0 };
@@ -49,11 +49,6 @@ export class Tab {
     this.page = page;
     this.#link = link;
     this.#usage = usage;
-  }
-
-  /** Where the app is served. */
-  get site(): string {
-    return this.#link('', {}).split('#')[0]!;
   }
 
   /** Loads the page the first time, and afterwards only changes its link. */
@@ -111,7 +106,7 @@ export class Tab {
 }
 
 // The worker runs in the page's process. Only Linux says what a process's peak was.
-function peakOf(pids: number[]): Pick<Sample, 'peakBytes'> {
+export function peakOf(pids: number[]): Pick<Sample, 'peakBytes'> {
   if (process.platform !== 'linux') return {};
   const kibibytes = (pid: number) =>
     Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);

@@ -1,36 +1,71 @@
 /** The list of a warehouse's tables, through a catalog and from a bucket, with every request answered late. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { findChromium } from '../e2e/support/chromium.ts';
 import { startLauncher } from '../e2e/support/launcher.ts';
+import { staticHost } from '../e2e/support/static-host.ts';
 import { metadataKeys, restCatalog } from '../src/testing/stand-ins/catalog.ts';
 import { BUCKET, objectStore, sampleObjects } from '../src/testing/stand-ins/store.ts';
 import { contest, type Sample } from './contest.ts';
 import { bergscope, measure, python } from './processes.ts';
 import type { Scale } from './scale.ts';
-import { inTab, type Tab } from './tab.ts';
+import { inTab, PATIENCE_MS, peakOf } from './tab.ts';
 
 const DELAY_MS = 50;
 const TABLES_IN_NAMESPACE = 20;
 
-type Link = (site: string) => string;
-
-const inPage = (link: Link, measured: (tab: Tab) => Promise<Sample>) => () =>
-  inTab({ folder: 'public', hosted: '' }, async (tab) => {
-    await tab.page.goto(link(tab.site), { waitUntil: 'commit' });
-    return measured(tab);
-  });
-
 /** From the page's load until the rows in sight have their figures. */
-async function firstScreen({ page }: Tab): Promise<Sample> {
-  const filled = await page.waitForFunction(() => {
-    const rows = [...document.querySelectorAll('[role=grid] [role=row]')].slice(1, 24);
-    return rows.length === 23 && rows.every((row) => row.querySelector('svg')) && performance.now();
+const firstScreen = (link: string) => (): Promise<Sample> =>
+  inTab({ folder: 'public', hosted: '' }, async ({ page }) => {
+    await page.goto(link, { waitUntil: 'commit' });
+    const filled = await page.waitForFunction(() => {
+      const rows = [...document.querySelectorAll('[role=grid] [role=row]')].slice(1, 24);
+      return rows.length === 23 && rows.every((row) => row.querySelector('svg')) && performance.now();
+    });
+    return { seconds: Number(await filled.jsonValue()) / 1000 };
   });
-  return { seconds: Number(await filled.jsonValue()) / 1000 };
+
+/** In a browser that nothing drives, since Playwright has the tab keep a copy of each of thousands of responses. */
+async function undriven(link: string, isDone: () => boolean): Promise<Sample> {
+  const profile = mkdtempSync(join(tmpdir(), 'bergscope-profile-'));
+  const flags = ['--headless', '--no-sandbox', '--disable-gpu', '--window-size=1440,900', '--remote-debugging-port=0'];
+  const browser = spawn(findChromium(), [...flags, `--user-data-dir=${profile}`, link], {
+    stdio: 'ignore',
+    detached: true,
+  });
+  const began = performance.now();
+  try {
+    while (!isDone()) {
+      if (performance.now() - began > PATIENCE_MS) throw new Error('The page did not read every table.');
+      await setTimeout(100);
+    }
+    const seconds = (performance.now() - began) / 1000;
+    return { seconds, ...peakOf(processesIn(browser.pid!)) };
+  } finally {
+    process.kill(-browser.pid!, 'SIGKILL');
+    await once(browser, 'exit');
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
 
-async function wholeList(tab: Tab): Promise<Sample> {
-  await firstScreen(tab);
-  const { traffic: _, ...sample } = await tab.idle();
-  return sample;
+function processesIn(group: number): number[] {
+  const groupOf = (pid: string) => {
+    try {
+      return Number(readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ')[2]);
+    } catch {
+      // It has ended since it was listed, or is no process.
+      return undefined;
+    }
+  };
+  return process.platform === 'linux'
+    ? readdirSync('/proc')
+        .filter((pid) => groupOf(pid) === group)
+        .map(Number)
+    : [];
 }
 
 export async function warehouse({ runs, tables }: Scale): Promise<void> {
@@ -61,11 +96,12 @@ export async function warehouse({ runs, tables }: Scale): Promise<void> {
     const { name, rows } = JSON.parse(line) as { name: string; rows: number };
     return `${name} ${rows}`;
   };
-  const ofCatalog: Link = (site) => `${site}#/?catalog=${catalog.base}`;
+  const site = await staticHost('dist');
+  const ofCatalog = `${site.url}#/?catalog=${catalog.base}`;
   try {
     await contest(`The first screen of ${tables} tables, at ${DELAY_MS} ms a request`, runs, {
-      Catalog: inPage(ofCatalog, firstScreen),
-      'Bucket, through the launcher': inPage(() => launcher.link, firstScreen),
+      Catalog: firstScreen(ofCatalog),
+      'Bucket, through the launcher': firstScreen(launcher.link),
     });
     await contest(`All ${tables} tables`, 1, {
       'A PyIceberg loop': () => measure(python('peers/pyiceberg_tables.py', catalog.base), itemOf),
@@ -73,9 +109,12 @@ export async function warehouse({ runs, tables }: Scale): Promise<void> {
         measure(bergscope('tables', '--catalog', catalog.base, '--format', 'jsonl'), itemOf),
       '`bergscope tables`, bucket': () =>
         measure(bergscope('tables', bucket, ...settings, '--format', 'jsonl'), itemOf),
-      'The page, catalog': inPage(ofCatalog, wholeList),
+      'The page, catalog': () => {
+        store.seen.length = 0;
+        return undriven(ofCatalog, () => store.seen.filter(({ method }) => method === 'GET').length >= tables);
+      },
     });
   } finally {
-    for (const server of [launcher, store, catalog]) server.close();
+    for (const server of [site, launcher, store, catalog]) server.close();
   }
 }

@@ -26,6 +26,7 @@ const DEEPEST = 8;
 const AT_ONCE = 16;
 /** A search for the first tables goes deep first, but not so long that a deep folder of other things hides them. */
 const DIVE_FOLDERS = 400;
+const DIVE_WIDTH = 6;
 
 export const holds = (entries: StorageEntry[], wanted: string) => entries.some(({ name }) => name === wanted);
 
@@ -85,7 +86,9 @@ export async function tablesBelow(
   let visited = 0;
   while (waiting.length > 0 && tables.length < enough) {
     const isDiving = enough < Infinity && visited < DIVE_FOLDERS;
-    const now = waiting.splice(0, Math.min(isDiving ? AT_ONCE : Infinity, MOST_FOLDERS - visited));
+    // Until a table is found these may all be namespaces, of which the first few will do.
+    const diveWidth = tables.length > 0 ? Math.max(DIVE_WIDTH, enough - tables.length) : DIVE_WIDTH;
+    const now = waiting.splice(0, Math.min(isDiving ? diveWidth : Infinity, MOST_FOLDERS - visited));
     if (now.length === 0 || now.some(({ length }) => length > DEEPEST)) {
       work.notice({ code: 'warehouse-partial', location: top, folders: visited });
       [search, waiting] = ['partial', []];

@@ -113,7 +113,9 @@ export async function checkup(request: CheckupRequest, context: Context): Promis
       const { value, problem } = await attempt(() =>
         checkTable(table, request, { connections, work: new Work({ signal }) }),
       );
-      return value ?? { concerns: [{ rule: 'cannot-check', severity: 'critical', problem: problem! }] };
+      return (
+        structuredClone(value) ?? { concerns: [{ rule: 'cannot-check', severity: 'critical', problem: problem! }] }
+      );
     });
     return { table, ...checked };
   }

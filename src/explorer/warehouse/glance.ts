@@ -88,6 +88,7 @@ async function atTable({ table, sqlName: name }: OpenedTable, nowMs: number, wor
       findings: findings.map(({ rule, severity }) => ({ rule, severity })),
     };
   });
+  table.forgetManifestFiles(currentSnapshot);
   const commits = mainLine(table);
   return {
     kind: 'table',
@@ -136,6 +137,7 @@ export function glance(
       const opened = await openListed(address, { connections, work });
       return opened.kind === 'table' ? atTable(opened, nowMs, work) : atView(opened);
     });
-    return value ?? { problem: problem! };
+    // A copy, since a piece of a string can keep the whole metadata file in memory.
+    return structuredClone(value ?? { problem: problem! });
   });
 }

@@ -125,6 +125,11 @@ export class Table {
     return files;
   }
 
+  /** For one who reads thousands of tables' lists, each once. */
+  forgetManifestFiles(snapshot: Snapshot | undefined): void {
+    lists.delete(`${this.#owner} ${snapshot?.manifestList}`);
+  }
+
   hasRead(file: ManifestFile): boolean {
     return manifests.has(this.#manifestKey(file));
   }

@@ -20,11 +20,13 @@ export function Opening({ address }: { address: TableAddress }) {
   const { data, problem, notices, loading } = useAsk('open', { address });
   const view = viewNamed(useView());
   const { View } = VIEWS[view];
+  const mayBeWarehouse = !address.catalog && !address.metadata && !address.table.endsWith('.json');
   // Their code loads while the worker opens the table.
   useEffect(() => {
     Frame.load();
     View.load();
-  }, [View]);
+    if (mayBeWarehouse) TablesPage.load();
+  }, [View, mayBeWarehouse]);
   useEffect(() => {
     if (data?.kind === 'table') rememberTable({ ...data.pinned, name: data.name });
   }, [data]);

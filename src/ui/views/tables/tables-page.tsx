@@ -26,6 +26,7 @@ import { type Row, useGlances, useVisit, type Visit } from './use-glances.ts';
 
 /** A longer list is read as it is scrolled, until the user asks for all of it: each table is a request to a catalog. */
 const READ_UNASKED = 2500;
+const FIRST_ROWS = 24;
 
 /** A warehouse, whose first tables are given, or with an empty `address.table` a catalog. */
 export default function TablesPage({ address, first }: { address: TableAddress; first?: Listing }) {
@@ -49,13 +50,13 @@ function Tables({ request, visit, begun }: TablesProps) {
   const { warehouse: words, opening, sql } = useMessages();
   const { address } = request;
   const { search = '', order, open, list = open === undefined ? undefined : 'namespaces' } = useFields('tables');
-  const [[top, bottom], setRange] = useState([0, 23]);
+  const [[top, bottom], setRange] = useState([0, FIRST_ROWS - 1]);
   const onRange = useCallback((first: number, last: number) => setRange([first, last]), []);
   const [wantsAll, setWantsAll] = useState(false);
   const checkup = useCheckup(request, visit);
 
   // The search for the other tables would take the connections that the first screen needs.
-  const isShown = begun.tables.slice(0, 12).every((table) => visit.glances.has(table.address.table));
+  const isShown = visit.glances.size >= Math.min(FIRST_ROWS, begun.tables.length);
   const whole = useAsk('tableList', isShown || search || begun.search !== 'begun' ? request : undefined);
   const listing = whole.data ?? begun;
   const { tables } = listing;
@@ -63,7 +64,7 @@ function Tables({ request, visit, begun }: TablesProps) {
   const shown = sorted(searched(rows, search), order);
   const pending = (list ? [] : shown.slice(top, bottom! + 1)).filter(({ glance }) => !glance);
   const readsAll = (wantsAll || tables.length <= READ_UNASKED) && !checkup.progress;
-  useGlances(visit, [...pending, ...(readsAll ? rows.filter(({ glance }) => !glance) : [])]);
+  useGlances(visit, pending, readsAll ? tables : []);
 
   const read = rows.flatMap(({ glance }) => glance ?? []);
   const isReading = readsAll && read.length < rows.length;

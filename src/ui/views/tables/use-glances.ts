@@ -20,7 +20,8 @@ export interface Row extends Listed {
 }
 
 const AT_ONCE = 12;
-const REDRAW_MS = 120;
+/** Rows out of sight change only the totals, and drawing for each of thousands would take most of a core. */
+const REDRAW_MS = { inSight: 60, others: 1000 };
 const FRESH_MS = 10 * 60_000;
 
 let last: (Visit & { key: string }) | undefined;
@@ -37,15 +38,17 @@ export function useVisit(address: TableAddress): Visit {
 
 export const rememberCheckup = (visit: Visit, checkup: Visit['checkup']) => (visit.checkup = checkup);
 
-/** `wanted` is in the order to read them. The caller is drawn again as they arrive. */
-export function useGlances({ nowMs, glances }: Visit, wanted: Listed[]): void {
+/** Reads those in sight, and then the others. The caller is drawn again as they arrive. */
+export function useGlances({ nowMs, glances }: Visit, inSight: Listed[], others: Listed[]): void {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  const enqueue = useRef<(tables: Listed[]) => void>(undefined);
+  const enqueue = useRef<(first: Listed[], rest: Listed[]) => void>(undefined);
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     const underWay = new Set<string>();
     let queue: Iterator<Listed, undefined> = [].values();
+    let urgent = new Set<string>();
+    let dueAt = Infinity;
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     async function read({ address }: Listed) {
@@ -58,10 +61,16 @@ export function useGlances({ nowMs, glances }: Visit, wanted: Listed[]): void {
       underWay.delete(address.table);
       glances.set(address.table, glance);
       fill();
-      timer ??= setTimeout(() => {
-        timer = undefined;
+      redrawWithin(urgent.has(address.table) || underWay.size === 0 ? REDRAW_MS.inSight : REDRAW_MS.others);
+    }
+    function redrawWithin(ms: number) {
+      if (dueAt <= performance.now() + ms) return;
+      dueAt = performance.now() + ms;
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        dueAt = Infinity;
         redraw();
-      }, REDRAW_MS);
+      }, ms);
     }
     function fill() {
       while (underWay.size < AT_ONCE) {
@@ -70,8 +79,9 @@ export function useGlances({ nowMs, glances }: Visit, wanted: Listed[]): void {
         if (!glances.has(table.address.table) && !underWay.has(table.address.table)) void read(table);
       }
     }
-    enqueue.current = (tables) => {
-      queue = tables.values();
+    enqueue.current = (first, rest) => {
+      urgent = new Set(first.map(({ address }) => address.table));
+      queue = [...first, ...rest].values();
       fill();
     };
     return () => {
@@ -79,5 +89,5 @@ export function useGlances({ nowMs, glances }: Visit, wanted: Listed[]): void {
       clearTimeout(timer);
     };
   }, [nowMs, glances]);
-  useEffect(() => enqueue.current?.(wanted));
+  useEffect(() => enqueue.current?.(inSight, others));
 }
