@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { avroFile } from '../src/testing/avro.ts';
@@ -92,9 +92,16 @@ test('a file too large to hold is refused unread', async () => {
   truncateSync(join(copy, MANIFEST), 0);
 });
 
-test('links that lead back into the table end its listing, and Health says what it could not check', async () => {
+test('links that lead back into the table change nothing that Health finds', async () => {
   const copy = copyWith(METADATA, readFileSync(join(oracle.table, METADATA)));
+  const without = await bergscope(['health', copy]);
   for (const name of ['a', 'b']) symlinkSync('.', join(copy, 'data', name));
+  expect(await bergscope(['health', copy])).toEqual({ ...without, status: 0 });
+});
+
+test('folders that go too deep end the listing, and Health says what it could not check', async () => {
+  const copy = copyWith(METADATA, readFileSync(join(oracle.table, METADATA)));
+  mkdirSync(join(copy, 'data', 'a/'.repeat(40)), { recursive: true });
   const { status, stderr } = await bergscope(['health', copy]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('were not looked for') });
 });
