@@ -72,6 +72,8 @@ test('from the launcher’s start screen to a tree, and on to a new commit', asy
   await page.goto((await keep(startLauncher([]))).link);
   await page.getByRole('button', { name: 'Connect to a catalog' }).click();
   await connect(page, { 'Catalog URL': catalog.url.replace('http://', '') });
+  await expect(app.headline).toHaveText('2 tables and 1 view');
+  await page.getByRole('tab', { name: 'Namespaces' }).click();
   await expect(page.locator('main').getByRole('link')).toHaveText(['purchases', 'summaryview', 'all staff']);
   await page.getByRole('link', { name: 'all staff' }).click();
   await expectSample(app, 'employees');

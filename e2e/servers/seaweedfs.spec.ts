@@ -60,7 +60,9 @@ test('the page gets in through the launcher, and lists each namespace once', asy
 
   await page.goto((await keep(startLauncher([]))).link);
   await fill();
-  await expect(page.getByRole('grid').getByRole('link').first()).toHaveText('hr.east.employees');
+  await expect(app.headline).toHaveText('1 table');
+  await page.getByRole('tab', { name: 'Namespaces' }).click();
+  await expect(page.locator('main').getByRole('listitem')).toHaveText([/^hr/, /^east/, 'employees']);
   await page.getByRole('link', { name: 'employees' }).click();
   await expectSample(app, 'employees');
 });

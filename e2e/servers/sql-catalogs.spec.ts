@@ -42,7 +42,7 @@ test.afterAll(async () => {
 });
 
 async function expectOrders(app: App, ids: number[]): Promise<void> {
-  await app.page.getByRole('link', { name: 'orders', exact: true }).first().click();
+  await app.page.getByRole('link', { name: 'sales.orders', exact: true }).click();
   await app.goTo('Rows');
   expect(idsOf(linesOf(await app.exported('JSON Lines')))).toEqual(ids);
 }

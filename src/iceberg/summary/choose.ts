@@ -100,5 +100,12 @@ function rivalValues(pattern: Pattern, others: number[], { type, was, is }: Upda
       valuesEqual(type, was(slot), pattern.from) ||
       (valuesEqual(type, was(slot), pattern.to) && valuesEqual(type, is(slot), pattern.from)));
   const leaving = pattern.kind === 'set' ? others.filter((slot) => valuesEqual(type, was(slot), pattern.to)).length : 0;
-  return Math.max(leaving, commonest(others.filter(competes), (slot) => valueKey(type, is(slot)), 1)[0]?.count ?? 0);
+  const arriving = others.filter((slot) => pattern.kind === 'replaced' && valuesEqual(type, is(slot), pattern.to));
+  // Two old values may be merged on purpose. Where many go the same way, none of them is singled out.
+  const [, , third] = commonest(arriving, (slot) => valueKey(type, was(slot)), 3);
+  return Math.max(
+    leaving,
+    third?.count ?? 0,
+    commonest(others.filter(competes), (slot) => valueKey(type, is(slot)), 1)[0]?.count ?? 0,
+  );
 }

@@ -4,7 +4,7 @@ import { PLANTED_COLUMNS, plantedRows, plantings } from '../../testing/planted.t
 import { context, run } from '../../testing/sandbox/run.ts';
 
 // The oracle holds the same changes against Spark's figures. Here the sandbox plants them, and only their kind is known.
-const SEED = 7;
+const SEED = Number(process.env.BERGSCOPE_SEED ?? 1);
 const CREATE = [
   `CREATE TABLE t (${PLANTED_COLUMNS}) USING iceberg TBLPROPERTIES ('format-version' = '3')`,
   `INSERT INTO t ${plantedRows(SEED, 0, 2400)}`,
