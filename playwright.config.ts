@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium } from './e2e/support/chromium.ts';
 
-// Each project is a suite with its own script; docs/testing.md says what each needs.
+// Each project is a suite with its own script; docs/contributing/testing.md says what each needs.
 export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   workers: 2,

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 
-/** What the oracle recorded for a table; docs/fixtures.md gives the format. */
+/** What the oracle recorded for a table; docs/contributing/fixtures.md gives the format. */
 export function answersOf(name: string) {
   const answers = JSON.parse(gunzipSync(readFileSync(`fixtures/answers/${name}.json.gz`)).toString());
   const at = (sequence: number) => answers.snapshots.find((snapshot) => snapshot.sequence_number === sequence);

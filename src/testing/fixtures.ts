@@ -1,4 +1,4 @@
-/** The committed tables and the oracle's answers about them, for tests. docs/fixtures.md describes both. */
+/** The committed tables and the oracle's answers about them, for tests. docs/contributing/fixtures.md describes both. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { ByteRange, ByteSource } from '../base/bytes.ts';
