@@ -159,7 +159,7 @@ test('a report can leave its rows out', async ({ app }) => {
 test('Restore leads from a bad row to the statement that undoes its commit', async ({ app, page }) => {
   await app.open('diff', { table, tab: 'restore', where: 'amount > 1000' });
   await expect(page.locator('main')).not.toContainText('rollback_to_snapshot');
-  await page.getByRole('link', { name: 'Undo this commit and all after it' }).click();
+  await page.getByRole('link', { name: 'Roll back this commit and all after it' }).click();
   await expect(page.locator('main')).toContainText(
     'This moves the branch main from seq 41 to seq 18, and takes 23 commits off it.',
   );

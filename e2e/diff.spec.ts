@@ -146,7 +146,7 @@ test.describe('the samples', () => {
       `CALL system.rollback_to_snapshot(table => 'sales.purchases', snapshot_id => ${snapshot_id})`,
     );
     // Trino cannot write to a version 3 table.
-    await expect(main(app)).toContainText('TrinoNo statement is offered.');
+    await expect(main(app)).toContainText('TrinoNone is offered: Trino 476 writes only format versions 1 and 2.');
   });
 
   test('the breakdown sets schema changes apart, and counts by partition', async ({ app, page }) => {
@@ -163,7 +163,7 @@ test.describe('the samples', () => {
 
   test('exports Parquet, Markdown and a spreadsheet', async ({ app, page }) => {
     await app.open('diff', { table: 'sample:employees', from: 'seq:2' });
-    const markdown = await app.exported('Markdown summary');
+    const markdown = await app.exported('Report (Markdown)');
     expect(markdown).toContain('## hr.employees: 5 rows changed');
     expect(markdown).toContain('| 佐藤 花子 | ~~Sales~~ → **Marketing** |');
     expect(markdown).toBe(
@@ -284,7 +284,7 @@ test.describe('other tables', () => {
     await expect(app.headline).toContainText('At least');
     await expect(main(app)).toContainText('This result is partial');
     release();
-    await page.getByRole('button', { name: 'Go on' }).click();
+    await page.getByRole('button', { name: 'Continue' }).click();
     await expect(app.headline).toHaveText(`${sparkDiff(purchases, 19, 20).length} rows changed`);
     await app.settled();
 

@@ -16,7 +16,8 @@ const rowsOn = (command, scratch) => ['rows', oracle.table, '--spark', command, 
 test('the page shows the SQL that --sql prints, and a command whose words survive a shell', async ({ app, page }) => {
   const where = `customer = 'O''Neil $(date) "x"' AND purchased_at = '2025-12'`;
   await app.open('rows', { table: 'sample:purchases', where, tz: 'Asia/Tokyo' });
-  await page.getByRole('button', { name: 'SQL', exact: true }).click();
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('menuitem', { name: 'SQL for Spark or Trino' }).click();
   for (const [tab, engine] of [
     ['Spark SQL', 'spark'],
     ['Trino', 'trino'],

@@ -34,7 +34,7 @@ async function press(page: Page, ...keys: string[]) {
 
 test('from the start screen through Overview, the timeline, the tree and the inspector', async ({ app, page }) => {
   await app.open('');
-  await tabTo(page, page.getByRole('link', { name: /Why a query skips files/ }));
+  await tabTo(page, page.getByRole('link', { name: /Why is my query slow/ }));
   await press(page, 'Enter');
   await expect(app.headline).toContainText('Reads');
   await press(page, '1');

@@ -32,10 +32,12 @@ test('a metadata table is filtered, sorted and narrowed, and exports what the co
   expect(linesOf(printed)).toHaveLength(6);
   expect(await app.exported('CSV, exact')).toBe(printed);
 
-  await page.getByRole('button', { name: 'Same query' }).click();
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('menuitem', { name: 'SQL for Spark or Trino' }).click();
   await expect(page.getByRole('group', { name: 'Spark' })).toContainText(
     'sales.purchases.files WHERE content = 1 ORDER BY record_count DESC',
   );
+  await page.getByRole('tab', { name: 'Trino' }).click();
   await expect(page.getByRole('group', { name: 'Trino' })).toContainText('sales."purchases$files"');
 });
 

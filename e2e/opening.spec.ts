@@ -33,17 +33,21 @@ const metadataFiles = (folder: string) =>
     .filter((name) => name.endsWith('.json'))
     .sort();
 
-test('each sample card opens its view, and the start screen asks no other host', async ({ app, page }) => {
+test('each question opens a sample on its answer, and the start screen asks no other host', async ({ app, page }) => {
   const origins = new Set<string>();
   page.context().on('request', (request) => origins.add(new URL(request.url()).origin));
   await app.open('');
-  for (const [card, headline] of [
-    ['What a commit writes', /file/],
-    ['Why a query skips files', /^Reads \d+ of 53 files$/],
-    ['Which rows changed', /^[1-9]\d* rows changed$/],
+  for (const [card, answer] of [
+    ['Which load went wrong?', 'amount reaches 19500.00'],
+    ['What did last night’s job do?', /[1-9]\d* rows changed/],
+    ['Why is my query slow?', /Reads \d+ of 53 files/],
+    ['Can I publish this branch?', 'Ready to publish'],
+    ['Do two tables match?', 'channel was put in upper case'],
+    ['Which tables need care?', 'Unusual commit'],
+    ['What does a commit write?', '.avro'],
   ] as const) {
     await page.getByRole('link', { name: card }).click();
-    await expect(app.headline).toHaveText(headline);
+    await expect(page.locator('main')).toContainText(answer);
     await page.goBack();
   }
   expect([...origins]).toEqual([new URL(app.url).origin]);
@@ -145,7 +149,7 @@ test('unreadable stored data does not stop the app', async ({ app, page }) => {
     }, stored);
     await app.open('');
     await expect(page.getByRole('list', { name: 'Recent tables' })).toBeHidden();
-    await page.getByRole('link', { name: 'What a commit writes' }).click();
+    await page.getByRole('link', { name: 'What does a commit write?' }).click();
     await expect(page.locator('main')).toContainText('.avro');
   }
 });

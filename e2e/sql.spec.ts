@@ -46,7 +46,7 @@ test('a linked query waits for Run, stays on this host, and can be cancelled', a
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Cancelled.')).toBeVisible();
 
-  await page.getByRole('button', { name: 'Ready-made queries' }).click();
+  await page.getByRole('button', { name: 'Examples' }).click();
   await page.getByRole('menuitem', { name: 'Total size per snapshot' }).click();
   await expect(app.headline).toHaveText('20 rows', slow);
   expect(requests.filter((url) => !url.startsWith(app.url) && !url.startsWith('blob:'))).toEqual([]);
@@ -69,7 +69,7 @@ test('the start screen leads to a chart of the sample warehouse, which a link ke
   page,
 }) => {
   await app.open('');
-  await page.getByRole('link', { name: /Which night went wrong/ }).click();
+  await page.getByRole('link', { name: /What do the figures say/ }).click();
   const chart = page.getByRole('img', { name: 'Line chart of revenue, day, region' });
   await expect(chart.locator('[aria-label=line] path')).toHaveCount(3, slow);
   await expect(app.headline).toHaveText(

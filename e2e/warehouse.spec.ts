@@ -68,7 +68,7 @@ test('Check all can be cancelled and taken up again, and a table that fails stop
   await expect(page.getByRole('group', { name: 'Script' })).toContainText('Not every table was checked.');
 
   isStalled = false;
-  await page.getByRole('button', { name: 'Check the rest' }).click();
+  await page.getByRole('button', { name: 'Continue' }).click();
   await expect(page.getByRole('heading', { name: /, of 3 tables checked/ })).toBeVisible();
   await expect(page.locator('main').getByRole('listitem').first()).toContainText('hr.locked Could not be checked');
   const { stdout } = await bergscope(['health', '--catalog', catalog.base, '--sql', 'spark']);

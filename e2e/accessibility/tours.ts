@@ -41,6 +41,15 @@ async function lookBehind({ app: { page }, look }: Tourist, name: string | RegEx
   await expect(overlays).toHaveCount(open);
 }
 
+async function lookAtEngineSql({ app: { page }, look }: Tourist, screen: string) {
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('menuitem', { name: 'SQL for Spark or Trino' }).click();
+  await expect(page.getByRole('group', { name: 'Spark SQL' })).toBeVisible();
+  await look(screen, OVERLAYS);
+  await page.keyboard.press('Escape');
+  await expect(page.locator(OVERLAYS)).toHaveCount(0);
+}
+
 /** Between them, these pass every view, tab, dialog and inspector panel. */
 export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
   async 'the ways in'(tourist) {
@@ -142,7 +151,7 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await page.locator('[data-node^="file:"]').first().click();
     await look('prune');
     await lookBehind(tourist, 'Export', 'export menu');
-    await lookBehind(tourist, 'SQL', 'sql dialog');
+    await lookAtEngineSql(tourist, 'sql dialog');
     await lookBehind(tourist, 'Try another layout', 'layout trial');
     await page.getByRole('button', { name: 'All ranges' }).click();
     await look('prune ranges');
@@ -201,7 +210,7 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await app.open('metadata', { table, meta: 'files' });
     await look('metadata');
     await lookBehind(tourist, 'Columns', 'metadata columns');
-    await lookBehind(tourist, 'Same query', 'same query');
+    await lookAtEngineSql(tourist, 'metadata sql dialog');
     await app.open('metadata', { table, meta: 'sql' });
     await look('sql');
     await app.open('sql', { table: 'sample:shop', sql: 'FROM sales.daily_revenue ORDER BY day' });

@@ -13,6 +13,7 @@ import type { Format, Report } from '../reports/report.ts';
 import { printable } from '../reports/text-table.ts';
 import { propertiesOf, type TableOptions } from './options.ts';
 import { nodePlatform } from './platform.ts';
+import { tableInFolder } from './table-in-folder.ts';
 
 declare module '../base/problem.ts' {
   interface ProblemCodes {
@@ -87,12 +88,14 @@ export async function openTable(
   const connections = new Connections(nodePlatform(propertiesOf(options), (notice) => printProblem(notice, 'warning')));
   const { catalog, warehouse, metadata, root, tz, sparkTable } = options;
   const engineName = sparkTable ? parseIdentifier(sparkTable) : undefined;
-  const address = { table, catalog, warehouse, metadata, root };
-  const opened = table ? await connections.open(address, work, 2) : undefined;
+  const context = { connections, work };
+  const place = warehouse && !catalog ? await tableInFolder(warehouse, table, context) : table;
+  const address = { table: place, catalog, warehouse, metadata, root };
+  const opened = place ? await connections.open(address, work, 2) : undefined;
   if (opened?.kind === 'table') for (const notice of opened.notices) work.notice(notice);
   return {
     request: { address: opened?.kind === 'table' ? opened.pinned : address, zone: tz, engineName },
-    context: { connections, work },
+    context,
     isWarehouse: !opened || opened.kind === 'warehouse',
   };
 }

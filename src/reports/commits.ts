@@ -33,14 +33,20 @@ export async function commitsReport(
     operation: 'string',
     job_id: 'string',
     unusual: isJson
-      ? listOf(struct({ column: 'string', kind: 'string', message: 'string', severity: 'string' }))
+      ? listOf(struct({ column: 'string', kind: 'string', message: 'string', severity: 'string', where: 'string' }))
       : 'string',
   });
   const rows = commits.toReversed().map((commit): Value[] => {
     const { snapshotId, sequenceNumber, timestampMs, operation = null } = commit.snapshot;
     const notes = notesOf(commit);
     const unusual = isJson
-      ? notes.map((note) => [note.column ?? null, note.kind, sentence(note), severityOf(note)])
+      ? notes.map((note) => [
+          note.column ?? null,
+          note.kind,
+          sentence(note),
+          severityOf(note),
+          note.oddRows?.where ?? null,
+        ])
       : notes.map(sentence).join(' ');
     return [
       snapshotId,

@@ -44,9 +44,10 @@ interface Options extends TableOptions<'parquet' | DocumentFormat>, SparkOptions
 
 const words = en.diff.cli;
 
+/** Takes the output's words, such as `update`, and the page's, such as `updated`. */
 function parseKinds(list: string): Kind[] {
   return list.split(',').map((name) => {
-    const found = Object.entries(CHANGE_NAMES).find(([, own]) => own === name.trim());
+    const found = Object.entries(CHANGE_NAMES).find((names) => names.includes(name.trim()));
     if (!found) throw new InvalidArgumentError(words.invalidKinds);
     return found[0] as Kind;
   });

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { SEVERITIES, type Severity } from '../../iceberg/inspect/health/finding.ts';
 import { en } from '../../messages/en/index.ts';
 import { type TableOptions, withTable } from '../options.ts';
-import { openTable, printReport } from '../output.ts';
+import { openTable, printReport, say } from '../output.ts';
 
 interface Options extends TableOptions {
   at?: string;
@@ -22,6 +22,7 @@ export function addProfile(program: Command): void {
       async (table: string, options: Options) => {
         const { request, context } = await openTable(table, options);
         const { at, where, scan, failOn, format } = options;
+        if (failOn === 'critical') say(en.cli.warning(words.neverCritical));
         await printReport(name, { ...request, at, where, scan, failOn }, context, format);
       },
     );

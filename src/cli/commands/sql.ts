@@ -1,6 +1,5 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { fail } from '../../base/problem.ts';
 import { sqlEngine } from '../../explorer/sql/questions.ts';
 import { decodeText } from '../../formats/text.ts';
 import { en } from '../../messages/en/index.ts';
@@ -28,13 +27,13 @@ export function addSql(program: Command): void {
   withLocation(withSpark(command, ['explain']), ['parquet']).action(run);
 }
 
-async function run(query: string, location: string | undefined, options: Options): Promise<void> {
+async function run(query: string, location: string | undefined, options: Options, command: Command): Promise<void> {
+  if (options.sql === 'trino') command.error(en.sql.command.noTrino);
   const { at, format, sparkCatalog } = options;
   const sql = query === '-' ? decodeText(await buffer(process.stdin)) : query;
   const { request: place, context } = await openTable(location ?? '', options);
   const request = { ...place, at, sql };
   if (options.explain) return printReport('explain', request, context, format);
-  if (options.sql === 'trino') fail({ code: 'sql-untranslatable', engine: 'trino', clause: sql });
   if (options.sql || options.spark !== undefined) {
     const handed = await (await sqlEngine()).forSpark({ ...request, sparkCatalog }, context);
     if (options.sql) return print(`${handed.sql}\n`);

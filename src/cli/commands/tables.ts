@@ -17,7 +17,7 @@ export async function openPlace(
   command: Command,
 ): ReturnType<typeof openTable> {
   const words = en.warehouse.cli;
-  if (!location && !options.catalog) command.error(words.needsPlace);
+  if (!location && !options.catalog && !options.warehouse) command.error(words.needsPlace);
   if (location && !options.catalog && isCatalog(location)) command.error(words.needsOption);
   const opened = await openTable(location ?? '', options);
   const { at, sparkTable, metadata, root } = options;

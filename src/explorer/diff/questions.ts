@@ -5,6 +5,7 @@ import { commitCounts, diffCommits } from './commits.ts';
 import { diffMethods } from './methods.ts';
 import { diffOutline, diffStructure } from './outline.ts';
 import { diffPage } from './page.ts';
+import { repairDrafts } from './repair.ts';
 import { rowDetail, rowEvents } from './row.ts';
 import { bisectRows, lineageAudit, rowCopies } from './search.ts';
 import { rollbackCommands } from './sql.ts';
@@ -28,6 +29,7 @@ export const diffQuestions = {
   rowCopies,
   lineageAudit,
   rollbackCommands,
+  repairDrafts,
   reviewOutline,
   reviewedChanges,
   review,

@@ -9,6 +9,8 @@ import { displayValue } from '../../iceberg/spec/format.ts';
 import { ancestorsOf, schemaOf, type TableMetadata } from '../../iceberg/spec/metadata.ts';
 import { type FieldPath, fieldsById, isNested, isNumeric, type Schema, typeName } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
+import { pathSql } from '../../iceberg/sql/names.ts';
+import { literalSql } from '../../iceberg/sql/print.ts';
 import { type Context, type StateRequest, stateOf, tableMemo } from '../session.ts';
 import { type SnapshotInfo, snapshotInfo } from '../table/snapshots.ts';
 import { sumText } from './columns.ts';
@@ -35,7 +37,11 @@ export interface SchemaChanges {
 export type Note = (
   | Exclude<Oddity<string>, { kind: 'schema-change' }>
   | ({ kind: 'schema-change' } & SchemaChanges)
-) & { column: string | undefined };
+) & {
+  column: string | undefined;
+  /** A predicate for the rows that are out of the ordinary, and their column, as the commit's own schema names it. */
+  oddRows?: { where: string; column: string } | undefined;
+};
 
 export interface UnusualCommit {
   snapshot: SnapshotInfo;
@@ -99,8 +105,20 @@ function noteOf(
 ): Note[] {
   const column = path?.name;
   const text = (value: Value) => displayValue(path!.field.type, value, zone);
-  if (oddity.kind === 'range-jump')
-    return [{ ...oddity, column, value: text(oddity.value), usual: text(oddity.usual) }];
+  const rows = (test: string) => {
+    const then = fieldsById(schemaOf(metadata, snapshot)).get(path!.field.id);
+    return then && { where: `${pathSql(then)} ${test}`, column: then.name };
+  };
+  if (oddity.kind === 'range-jump') {
+    const { side, value, usual } = oddity;
+    // Where the values merely stop short, no row stands out.
+    const beyond =
+      side === 'short'
+        ? undefined
+        : rows(`${side === 'above' ? '>' : '<'} ${literalSql(path!.field.type, usual, zone)}`);
+    return [{ ...oddity, column, value: text(value), usual: text(usual), oddRows: beyond }];
+  }
+  if (oddity.kind === 'null-surge') return [{ ...oddity, column, oddRows: rows('IS NULL') }];
   if (oddity.kind === 'constant') return [{ ...oddity, column, value: text(oddity.value) }];
   if (oddity.kind !== 'schema-change') return [{ ...oddity, column }];
   const before = metadata.schemas.get(oddity.earlierId);

@@ -72,7 +72,8 @@ export const diff = {
     methods: 'Methods',
     bisect: 'Find the commit',
     copies: 'Copies',
-    rollback: 'Roll back',
+    repair: 'Repair the rows',
+    rollback: 'Or roll back',
     audit: 'Audit',
   },
   tabsAbout: {
@@ -84,6 +85,7 @@ export const diff = {
     methods: 'What would a lineage query or Spark’s changelog miss?',
     bisect: 'Which commit first brought in a bad row?',
     copies: 'Why does a row show twice, or not at all?',
+    repair: 'How are only the bad rows changed?',
     rollback: 'What would going back undo, and how is it done?',
     audit: 'Are row ids and keys unique, and did compaction keep them?',
   },
@@ -97,9 +99,9 @@ export const diff = {
     aside: 'set aside',
   },
   meanings: {
-    inserted: 'Rows that only the later side has.',
+    inserted: 'Rows that only the new side has.',
     updated: 'Rows that both sides have, with some value that differs.',
-    deleted: 'Rows that only the earlier side has.',
+    deleted: 'Rows that only the old side has.',
     touched: 'Rows that were written again with the same values. They have a new sequence number, and are no change.',
     moved: 'Rows that went to another file, as in a compaction. They are no change.',
     undecided: 'Rows that were read, but whose other version was not.',
@@ -117,7 +119,7 @@ export const diff = {
   partial: {
     text: (read: number, files: number) =>
       `This result is partial: ${count(read)} of ${counted(files, 'changed file')} ${agreeing(read, 'was', 'were')} read, and not every row was compared.`,
-    resume: 'Go on',
+    resume: 'Continue',
     noneYet: 'Not known: none was found in what could be compared.',
   },
   pairing: {
@@ -214,8 +216,8 @@ export const diff = {
         ? `Returns ${counted(rows, 'row')}, of which ${count(unchanged)} did not change.`
         : `Returns ${counted(rows, 'row')}.`,
     refusals: {
-      'no-lineage': 'It cannot run, since the later side has no row lineage.',
-      'not-ancestor': 'It refuses, since the earlier side is no ancestor of the later.',
+      'no-lineage': 'It cannot run, since the new side has no row lineage.',
+      'not-ancestor': 'It refuses, since the old side is no ancestor of the new.',
       expired: 'Snapshots in this range have expired, so its commits cannot be followed.',
       'delete-files': 'It refuses, since a snapshot in this range has delete files.',
       unorderable: 'It refuses a table with a map or variant column, unless it is given key columns.',
@@ -226,6 +228,14 @@ export const diff = {
     missedBy: (method: string) => `Rows missed: ${method}`,
     nothingMissed: 'No missed row to show.',
     firstRows: (shown: number, all: number) => `The first ${count(shown)} of ${count(all)} are listed.`,
+  },
+  repair: {
+    prompt: 'Type a predicate above, to start a statement for the rows that match it.',
+    about: 'A repair keeps the later commits. It reaches every row that matches now, whichever commit wrote it.',
+    today: 'Show the rows that match now',
+    update: 'Write an UPDATE',
+    delete: 'Write a DELETE',
+    onFork: 'Opens on a fork in the sandbox, and waits for Run. This table is not changed.',
   },
   rollback: {
     target: 'Roll back to',
@@ -248,13 +258,13 @@ export const diff = {
       `This moves the branch main from ${current} to ${target}${leaving > 0 ? `, and takes ${counted(leaving, 'commit')} off it` : ''}.`,
     elsewhere: (target: string, branches: string[]) =>
       `${target} is not in main’s history${branches.length > 0 ? `, but in that of ${branches.join(', ')}` : ''}.`,
-    undo: 'Undo this commit and all after it',
+    undo: 'Roll back this commit and all after it',
     preview: 'Preview a rollback',
     neverWrites: 'Bergscope never writes: run the statement yourself.',
   },
   exports: {
     parquet: 'Parquet',
-    markdown: 'Markdown summary',
+    markdown: 'Report (Markdown)',
     html: 'Report (HTML)',
     bare: 'Report (HTML), without rows',
   },
@@ -279,8 +289,8 @@ export const diff = {
   cli: {
     diff: 'print the rows that differ between two snapshots',
     changelog: 'print the rows that each commit between two snapshots changed',
-    from: 'the earlier side, or "empty"; by default the parent of --to',
-    to: 'the later side; by default the current snapshot',
+    from: 'the old side, or "empty"; by default the parent of --to',
+    to: 'the new side; by default the current snapshot',
     key: 'pair rows by these columns, separated by commas',
     wholeRows: 'compare whole rows, as multisets',
     verify: 'compare values even where the sequence number is unchanged',

@@ -158,7 +158,7 @@ const rules: Record<Rule, RuleWords> = {
       `Nothing refers to ${share(f, 'stored file')}. These are only candidates, since a write may be under way.`,
     measure: measured('unreferenced', bytes),
     advice:
-      'Make sure that no other table shares this folder, then remove them. The commands spare recent files: 3 days in Spark, 7 in Trino. Leave prefix_listing out before Iceberg 1.10.',
+      'Make sure that no other table shares this folder, then remove them. The statements spare recent files: 3 days in Spark, 7 in Trino. Leave prefix_listing out before Iceberg 1.10.',
   },
 };
 

@@ -2,7 +2,7 @@ import { bytes } from '../figures.ts';
 import { counted } from './grammar.ts';
 
 export const handoff = {
-  button: 'SQL',
+  button: 'SQL for Spark or Trino…',
   title: 'The same question, for an engine',
   tabs: { spark: 'Spark SQL', trino: 'Trino', command: 'Run it on Spark' },
   name: {
@@ -15,6 +15,7 @@ export const handoff = {
   },
   unfiltered: 'The choice of kinds or of a column is not part of this SQL.',
   none: 'No statement is offered.',
+  trinoVersion: 'None is offered: Trino 476 writes only format versions 1 and 2.',
   command:
     'Run this in a terminal, with your own Spark command and a scratch location that both Spark and this computer can reach. This page never starts a job.',
   large: {

@@ -35,7 +35,7 @@ export const health = {
       .filter(Boolean)
       .join(' · '),
   clean: 'from the checks that have run',
-  notCurrent: 'Files and manifests are those of the chosen snapshot. The commands act on the table as it is now.',
+  notCurrent: 'Files and manifests are those of the chosen snapshot. The statements act on the table as it is now.',
   checks: {
     metadata: 'Metadata',
     files: 'Files',

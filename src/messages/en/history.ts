@@ -79,7 +79,7 @@ export const history = {
     found: (copies: number, live: number, snapshot: string) =>
       `${counted(copies, 'stored copy', 'stored copies')} at ${snapshot}, ${count(live)} live`,
     none: (snapshot: string) => `No data file of ${snapshot} stores such a row`,
-    tryBisect: 'Bisect finds the commit that took it away.',
+    tryBisect: 'Find the commit that took it away',
     more: 'More rows match than are listed. Narrow the predicate to one key.',
     live: 'live',
     deleted: 'deleted',

@@ -35,8 +35,6 @@ export const metadata = {
   allColumns: 'Show all',
   showInTree: 'Show in the tree',
   elsewhere: {
-    open: 'Same query',
-    label: 'The same query in other engines',
     absent: 'It has no such table.',
     note: 'Trino and Dremio name some columns differently, so their queries show the whole table as it is now.',
   },

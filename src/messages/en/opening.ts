@@ -18,7 +18,7 @@ export const opening = {
   backToStart: 'Back to the start screen',
   start: {
     title: 'See inside an Iceberg table',
-    about: 'Its tree of files, what a query skips and why, and which rows each commit changed.',
+    about: 'From a figure that looks wrong to the commit and the rows, with no engine to start.',
     location: 'Table location',
     locationExample: 'The https:// or s3:// location of a table, a metadata file or a warehouse',
     open: 'Open',
@@ -29,12 +29,19 @@ export const opening = {
     saved: 'Saved connections',
     forget: (name: string) => `Forget ${name}`,
     sandbox: 'Or make a table of your own in the sandbox',
-    trySample: 'Or try a sample',
-    samples: {
-      tree: { title: 'What a commit writes', about: 'Follow a tiny table from its metadata file down to its data.' },
-      prune: { title: 'Why a query skips files', about: 'Edit a predicate, and watch manifests and files drop out.' },
-      diff: { title: 'Which rows changed', about: 'See a merge’s inserts, updates and deletes, cell by cell.' },
-      sql: { title: 'Which night went wrong', about: 'Query a small warehouse, and spot the bad load in a chart.' },
+    trySample: 'Or start from a question, on a sample',
+    questions: {
+      load: { title: 'Which load went wrong?', about: 'Go from an odd figure to its commit and its rows.' },
+      job: { title: 'What did last night’s job do?', about: 'See its inserts, updates and deletes, cell by cell.' },
+      query: { title: 'Why is my query slow?', about: 'See which files it reads, and what would skip more.' },
+      figures: { title: 'What do the figures say?', about: 'Query any table at any snapshot, and chart the result.' },
+      branch: { title: 'Can I publish this branch?', about: 'Review its changes, and get a verdict.' },
+      copy: { title: 'Do two tables match?', about: 'Compare staging with production, and read how they differ.' },
+      care: { title: 'Which tables need care?', about: 'Check a whole warehouse, and see what to do first.' },
+      commit: {
+        title: 'What does a commit write?',
+        about: 'Follow a tiny table from its metadata file down to its data.',
+      },
     },
   },
   tryIt: {

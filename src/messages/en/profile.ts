@@ -83,6 +83,7 @@ export const profile = {
     columns: "print each column's nulls, range and size",
     scan: 'read the live rows, for exact figures, distinct counts, sums and the commonest values',
     commits: 'print the commits, and what is unusual in each',
+    neverCritical: 'No unusual commit is critical, so this gate cannot fail. Use --fail-on warning.',
     failOn: 'exit with 1 if the latest load is unusual with this severity or worse',
   },
 };

@@ -14,7 +14,7 @@ const rowsAndBytes = ({ rows, bytes: size }: Pick<Amount, 'rows' | 'bytes'>) =>
 
 export const predicate = {
   label: 'WHERE',
-  placeholder: 'Type a condition, or paste a SELECT',
+  placeholder: 'Type a predicate, or paste a SELECT',
   examples: 'Examples',
   exampleKinds: {
     partition: 'One partition',

@@ -53,7 +53,7 @@ export const shell = {
     editPredicate: 'Edit the predicate',
     clearSelection: 'Clear the selection',
     switchLanguage: (name: string) => `Switch the language to ${name}`,
-    openTable: 'Open a table',
+    openTable: 'Open another table',
     inspect: 'Move to the inspector',
     otherKeys:
       'Arrow keys, Home and End move in the tree, a grid and the timeline; Enter selects. In a lesson, ← and → change the step. ? or Ctrl-K opens this list.',

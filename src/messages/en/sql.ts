@@ -49,7 +49,7 @@ export const sql = {
   run: 'Run',
   runSelection: 'Run selection',
   shortcut: 'Ctrl+Enter or ⌘+Enter',
-  readyMade: 'Ready-made queries',
+  readyMade: 'Examples',
   ready,
   restoreComment: "Put the time of the bad commit in place of the subquery, as in '2026-01-01 09:00:00+09:00'.",
   waiting: 'This query has not run yet. Read it, then press Run.',
@@ -94,6 +94,7 @@ export const sql = {
     about: 'run a query over a table, a warehouse or a catalog',
     query: "a query in DuckDB's SQL, or - to read it from standard input",
     explain: 'print what it would read of each table, without running it',
+    noTrino: 'error: A query is translated only for Spark. Use --sql spark.',
     sparkCatalog: "Spark's name for the catalog that holds the tables",
   },
 };

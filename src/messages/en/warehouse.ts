@@ -46,9 +46,9 @@ export const warehouse = {
   },
   checkup: {
     run: 'Check all',
-    resume: 'Check the rest',
+    resume: 'Continue',
     about: 'Check all runs Health on every table, and looks for unusual commits among each table’s last ten.',
-    storage: 'List storage too, for missing and orphan files',
+    storage: 'Check storage too, for missing and orphan files',
     headline: (concerns: number, tables: number, checked: number, total: Count) =>
       `${concerns === 0 ? 'No findings' : `${counted(concerns, 'finding')} in ${counted(tables, 'table')}`}, ` +
       (checked === total
@@ -56,8 +56,8 @@ export const warehouse = {
         : `with ${count(checked)} of ${counted(total, 'table')} checked`),
     titles: {
       'cannot-check': 'Could not be checked',
-      'load-overdue': 'A load is late',
-      'unusual-commit': 'An unusual commit',
+      'load-overdue': 'Late load',
+      'unusual-commit': 'Unusual commit',
     },
     overdue: (gapMs: number, usualMs: number) =>
       `The last load was ${span(gapMs)} ago. The usual gap is ${span(usualMs)}.`,
@@ -70,7 +70,7 @@ export const warehouse = {
     more: (n: number) => `Show ${count(n)} more`,
     script: 'Script',
     engine: 'Engine',
-    save: 'Save the script',
+    save: 'Download the script',
   },
   script: {
     about: (engine: string) => `Statements for ${engine}, the most urgent first. Read them before you run them.`,

@@ -72,7 +72,8 @@ export const diff: Messages['diff'] = {
     methods: '手法の比較',
     bisect: 'コミットを探す',
     copies: '格納済みコピー',
-    rollback: 'ロールバック',
+    repair: '行を修正する',
+    rollback: 'またはロールバック',
     audit: '監査',
   },
   tabsAbout: {
@@ -84,6 +85,7 @@ export const diff: Messages['diff'] = {
     methods: 'リネージのクエリや Spark の変更ログが何を見落とすか',
     bisect: '誤った行がどのコミットで入ったか',
     copies: '行が重複する、または見えないのはなぜか',
+    repair: '誤った行だけをどう直すか',
     rollback: '戻すと何が取り消されるか。どう実行するか',
     audit: '行 ID とキーが一意か。コンパクションで保たれたか',
   },
@@ -227,6 +229,14 @@ export const diff: Messages['diff'] = {
     nothingMissed: '見落とす行はありません。',
     firstRows: (shown, all) => `${counted(all, '行')}のうち最初の ${counted(shown, '行')}を表示しています。`,
   },
+  repair: {
+    prompt: '上に条件式を入力すると、一致する行を直す文を書き始められます。',
+    about: '修正なら、後のコミットは残ります。どのコミットが書いたかによらず、現在一致するすべての行が対象です。',
+    today: '現在一致する行を表示',
+    update: 'UPDATE を書く',
+    delete: 'DELETE を書く',
+    onFork: 'サンドボックスのフォークで開き、実行を待ちます。このテーブルは変更されません。',
+  },
   rollback: {
     target: 'ロールバック先',
     isCurrent: 'これは現在のスナップショットです。タイムラインで、より前のものを選択してください。',
@@ -249,13 +259,13 @@ export const diff: Messages['diff'] = {
       `ブランチ main を ${current} から ${target} に移動します。${leaving > 0 ? `${counted(leaving, '件')}のコミットが main から外れます。` : ''}`,
     elsewhere: (target, branches) =>
       `${target} は main の履歴${branches.length > 0 ? `ではなく、${branches.join('、')} の履歴にあります` : 'にはありません'}。`,
-    undo: 'このコミット以降を取り消す',
+    undo: 'このコミット以降をロールバック',
     preview: 'ロールバックの影響を見る',
     neverWrites: 'Bergscope は書き込みを行いません。文はご自身で実行してください。',
   },
   exports: {
     parquet: 'Parquet',
-    markdown: 'Markdown の要約',
+    markdown: 'レポート（Markdown）',
     html: 'レポート（HTML）',
     bare: 'レポート（HTML、行なし）',
   },

@@ -4,7 +4,7 @@ import type { Messages } from '../index.ts';
 import { counted } from './grammar.ts';
 
 export const handoff: Messages['handoff'] = {
-  button: 'SQL',
+  button: 'Spark・Trino 用の SQL…',
   title: '同じ問い合わせをエンジンで実行',
   tabs: { spark: 'Spark SQL', trino: 'Trino', command: 'Spark で実行' },
   name: {
@@ -17,6 +17,7 @@ export const handoff: Messages['handoff'] = {
   },
   unfiltered: '変更の種類や列による絞り込みは、この SQL には含まれません。',
   none: '提示できる文はありません。',
+  trinoVersion: 'Trino 476 が書き込めるのはフォーマットバージョン 1 と 2 だけなので、文はありません。',
   command:
     'お使いの Spark コマンドと、Spark とこのコンピューターの両方からアクセスできる作業用の場所を指定して、ターミナルで実行してください。このページがジョブを開始することはありません。',
   large: {

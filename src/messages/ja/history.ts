@@ -80,7 +80,7 @@ export const history: Messages['history'] = {
     found: (copies, live, snapshot) =>
       `${snapshot} 時点の格納済みコピーは ${counted(copies, '件')}、うち有効なものは ${counted(live, '件')}`,
     none: (snapshot) => `${snapshot} のどのデータファイルにも、該当する行はありません`,
-    tryBisect: '「発生時点」で、その行がなくなったコミットを探せます。',
+    tryBisect: 'その行がなくなったコミットを探す',
     more: '一致する行をすべては表示できません。条件式でキーを 1 つに絞ってください。',
     live: '有効',
     deleted: '削除済み',

@@ -34,8 +34,6 @@ export const metadata: Messages['metadata'] = {
   allColumns: 'すべて表示',
   showInTree: 'ツリーで表示',
   elsewhere: {
-    open: '同じクエリ',
-    label: 'ほかのエンジンでの同じクエリ',
     absent: 'このエンジンには、該当するテーブルがありません。',
     note: 'Trino と Dremio では一部の列名が異なるため、これらのクエリは現在のテーブル全体を表示します。',
   },

@@ -59,7 +59,7 @@ export const profile: Messages['profile'] = {
     distinct: '値の種類',
     size: 'サイズ',
   },
-  noStatistics: '統計情報なし',
+  noStatistics: '統計なし',
   noValue: '値なし',
   lengths: (range) => `要素数 ${range}`,
   fold: (name) => `${name} のフィールド`,

@@ -10,7 +10,7 @@ const amount = ({ files, bytes: size }: Amount) => `${counted(files, 'ファイ�
 
 export const predicate: Messages['predicate'] = {
   label: 'WHERE',
-  placeholder: '条件を入力するか、SELECT 文を貼り付け',
+  placeholder: '条件式を入力するか、SELECT 文を貼り付け',
   examples: '例',
   exampleKinds: {
     partition: '1 つのパーティション',

@@ -54,7 +54,7 @@ export const shell: Messages['shell'] = {
     editPredicate: '条件式を編集',
     clearSelection: '選択を解除',
     switchLanguage: (name) => `言語を ${name} に切り替え`,
-    openTable: 'テーブルを開く',
+    openTable: '別のテーブルを開く',
     inspect: 'インスペクターに移動',
     otherKeys:
       'ツリー、表、タイムラインの中は矢印キー、Home、End で移動し、Enter で選択します。レッスンでは ← → でステップを切り替えます。この一覧は ? か Ctrl-K で開きます。',

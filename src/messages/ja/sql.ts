@@ -18,7 +18,7 @@ export const sql: Messages['sql'] = {
   run: '実行',
   runSelection: '選択範囲を実行',
   shortcut: 'Ctrl+Enter または ⌘+Enter',
-  readyMade: 'クエリの例',
+  readyMade: '例',
   ready: {
     restore: '復元先のスナップショット',
     beforeSchemaChange: 'スキーマ変更の直前のスナップショット',

@@ -46,7 +46,7 @@ export const warehouse: Messages['warehouse'] = {
   },
   checkup: {
     run: 'すべて検査',
-    resume: '残りを検査',
+    resume: '続行',
     about:
       '「すべて検査」は全テーブルのヘルスチェックを行い、各テーブルの直近 10 件から通常と異なるコミットを探します。',
     storage: 'ストレージの一覧も取得して、欠落ファイルと孤立ファイルを調べる',
@@ -68,7 +68,7 @@ export const warehouse: Messages['warehouse'] = {
     more: (n) => `さらに ${counted(n, '件')}を表示`,
     script: 'スクリプト',
     engine: 'エンジン',
-    save: 'スクリプトを保存',
+    save: 'スクリプトをダウンロード',
   },
   script: {
     about: (engine) => `${engine} 用の文を、急ぐものから順に並べています。実行する前に内容を確認してください。`,

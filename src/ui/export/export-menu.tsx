@@ -1,5 +1,6 @@
 import { use, useState } from 'react';
 import { type Problem, problemOf } from '../../base/problem.ts';
+import type { SqlRequest } from '../../explorer/handoff/queries.ts';
 import type { Format } from '../../reports/report.ts';
 import type { ExportRequest } from '../../worker/calls.ts';
 import { askVisibly } from '../asking/activity.ts';
@@ -8,6 +9,8 @@ import { TableContext } from '../link/table-context.ts';
 import { Menu, type MenuItem, Modal } from '../widgets/overlays.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { documentExports, type OtherExport } from './documents.ts';
+import { MetaSqlDialog } from './meta-sql-dialog.tsx';
+import { SqlDialog } from './sql-dialog.tsx';
 
 const EXTENSIONS: [Format | 'parquet', string][] = [
   ['excel-csv', 'csv'],
@@ -27,12 +30,14 @@ export type { OtherExport };
 
 interface ExportOptions {
   others?: OtherExport[];
+  /** The view's question, to offer as SQL for another engine. */
+  sql?: SqlRequest | undefined;
   /** Runs the export, at once or after asking. */
   guard?: (run: () => void) => void;
 }
 
 /** Downloads a report. A failure saves nothing, and says why. */
-export function ExportMenu({ others = [], guard = (run) => run(), ...report }: ExportRequest & ExportOptions) {
+export function ExportMenu({ others = [], sql, guard = (run) => run(), ...report }: ExportRequest & ExportOptions) {
   const messages = useMessages();
   const { common, language } = messages;
   // A query may be of a whole warehouse.
@@ -45,6 +50,7 @@ export function ExportMenu({ others = [], guard = (run) => run(), ...report }: E
     .filter(Boolean)
     .join('-');
   const [problem, setProblem] = useState<Problem>();
+  const [showsSql, setShowsSql] = useState(false);
   const hasParquet = report.report === 'rows' || report.report === 'sql';
   const formats = EXTENSIONS.filter(([format]) => hasParquet || format !== 'parquet').map(
     ([format, extension]): OtherExport => ({
@@ -68,9 +74,15 @@ export function ExportMenu({ others = [], guard = (run) => run(), ...report }: E
         ),
     }),
   );
+  if (sql || report.report === 'meta')
+    items.push({ key: 'sql', label: messages.handoff.button, onSelect: () => setShowsSql(true) });
   return (
     <>
       <Menu label={common.export} items={items} />
+      {sql && showsSql && <SqlDialog request={sql} first="spark" onClose={() => setShowsSql(false)} />}
+      {report.report === 'meta' && showsSql && (
+        <MetaSqlDialog request={report.request} onClose={() => setShowsSql(false)} />
+      )}
       {problem && problem.code !== 'cancelled' && (
         <Modal title={common.exportFailed} onClose={() => setProblem(undefined)}>
           <ProblemText problem={problem} />

@@ -1,4 +1,6 @@
+import { use } from 'react';
 import type { Fix } from '../../iceberg/inspect/health/finding.ts';
+import { TableContext } from '../link/table-context.ts';
 import { CodeBlock, Muted } from '../widgets/blocks.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { EngineName } from './engine-name.tsx';
@@ -7,6 +9,7 @@ import styles from './statements.module.css';
 /** Statements to copy for each engine, over the name that they call the table by. */
 export function Statements({ fix }: { fix: Partial<Fix> }) {
   const { handoff } = useMessages();
+  const formatVersion = use(TableContext)?.info.formatVersion ?? 0;
   const engines = Object.entries({ Spark: fix.spark, Trino: fix.trino });
   return (
     <>
@@ -20,7 +23,7 @@ export function Statements({ fix }: { fix: Partial<Fix> }) {
                   {statements.length > 0 ? (
                     <CodeBlock text={statements.map((statement) => `${statement};`).join('\n')} label={engine} wrap />
                   ) : (
-                    <Muted>{handoff.none}</Muted>
+                    <Muted>{engine === 'Trino' && formatVersion > 2 ? handoff.trinoVersion : handoff.none}</Muted>
                   )}
                 </dd>
               </div>

@@ -9,6 +9,8 @@ export interface ForkRequest {
   /** The name that `statements` call the table by. */
   name: string[];
   statements: string[];
+  /** Leaves them in the editor, for the user to finish and run. */
+  waits?: boolean;
 }
 
 /** What the page itself asked the sandbox to do on arrival. No link can set it. */

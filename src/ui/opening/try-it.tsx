@@ -1,6 +1,6 @@
 import { renamed } from '../../base/sql-table.ts';
 import { useView } from '../link/link.ts';
-import { forkIntoSandbox } from '../link/sandbox-link.ts';
+import { type ForkRequest, forkIntoSandbox } from '../link/sandbox-link.ts';
 import { useTable } from '../link/table-context.ts';
 import { Muted } from '../widgets/blocks.tsx';
 import { Button } from '../widgets/controls.tsx';
@@ -9,12 +9,12 @@ import { useMessages } from '../widgets/use-messages.ts';
 import styles from './opening.module.css';
 
 /** Forks the open table into the sandbox, under the name that its statements use, and runs those there. */
-export function useFork(): (statements?: string[], where?: string) => void {
+export function useFork(): (trial?: Pick<ForkRequest, 'statements' | 'waits'>, where?: string) => void {
   const { info, table } = useTable();
   const view = useView();
   const { namespace, table: last } = renamed(info.sqlName, table.engineName);
-  return (statements = [], where) =>
-    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], statements }, view, where);
+  return (trial = { statements: [] }, where) =>
+    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], ...trial }, view, where);
 }
 
 interface TryProps {
@@ -34,7 +34,7 @@ export function TryButton({ statements, where, disabled }: TryProps) {
       className={styles.tryButton}
       title={words.about}
       disabled={disabled}
-      onClick={() => fork(statements, where)}
+      onClick={() => fork({ statements }, where)}
     >
       <Icon name="flask" />
       {words.label}

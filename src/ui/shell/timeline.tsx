@@ -3,6 +3,7 @@ import type { Lane } from '../../explorer/table/snapshots.ts';
 import { dateTime } from '../../messages/figures.ts';
 import { navigate, useView } from '../link/link.ts';
 import { LinkTo, useGoToSnapshot } from '../link/links.tsx';
+import { useSelection } from '../link/selection.ts';
 import { useTable } from '../link/table-context.ts';
 import { OPERATIONS, OperationMark, OperationShape } from '../pictures/operation-mark.tsx';
 import { toReview } from '../pictures/review-links.tsx';
@@ -78,9 +79,11 @@ function Track() {
   const [hover, setHover] = useState<number>();
   const [anchor, setAnchor] = useState<number>();
 
-  // Reading each commit's manifests is Overview's cost, and until then the marks come from the metadata file alone.
+  // Reading each commit's manifests is a cost of Overview and of a column's inspector.
+  // Until one is opened, the marks come from the metadata file alone.
   const [isDeep, setDeep] = useState(false);
-  if (viewNamed(useView()) === 'overview' && !isDeep) setDeep(true);
+  const [view, selection] = [viewNamed(useView()), useSelection()];
+  if (!isDeep && (view === 'overview' || selection?.startsWith('column:'))) setDeep(true);
   const [shallow, deep] = [useUnusual(0), useUnusual(isDeep ? undefined : 0)];
   const unusual = (deep.data ?? shallow.data)?.unusual;
   const notesOf = useMemo(() => new Map(unusual?.map(({ snapshot: { id }, notes }) => [id, notes])), [unusual]);

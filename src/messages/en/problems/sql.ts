@@ -40,6 +40,10 @@ export const sqlProblems = {
     message: `There is no table ${name} here.`,
     hint: hintAt(place, known.length > 0 && `The tables include ${known.join(', ')}.`),
   }),
+  'table-not-in-folder': ({ name, warehouse }) => ({
+    message: `There is no table “${name}” in ${warehouse}.`,
+    hint: '“bergscope tables” lists those that it has.',
+  }),
   'sql-table-ambiguous': ({ name, known }) => ({
     message: `More than one table is called ${name}.`,
     hint: `Write ${known.join(' or ')}.`,

@@ -40,6 +40,10 @@ export const sqlProblems = {
     message: `テーブル ${name} はありません。`,
     hint: hintAt(place, known.length > 0 && `テーブルの例: ${known.join('、')}。`),
   }),
+  'table-not-in-folder': ({ name, warehouse }) => ({
+    message: `${warehouse} にテーブル「${name}」はありません。`,
+    hint: '「bergscope tables」で一覧を表示できます。',
+  }),
   'sql-table-ambiguous': ({ name, known }) => ({
     message: `${name} という名前のテーブルが複数あります。`,
     hint: `${known.join(' または ')} と書いてください。`,

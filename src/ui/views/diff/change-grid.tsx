@@ -13,6 +13,7 @@ import { Card, Empty } from '../../widgets/blocks.tsx';
 import { CellView, cellText } from '../../widgets/cell-view.tsx';
 import { fitWidth, Grid, type GridColumn, type GridRow } from '../../widgets/grid.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
+import { useIsFiltered } from './use-filtered.ts';
 
 type Counted = (ColumnInfo & { changed?: Count })[];
 
@@ -29,6 +30,7 @@ interface ChangeGridProps extends Pick<ComponentProps<typeof Grid>, 'label' | 'o
 export function ChangeGrid({ columns, lineage, total, sample, rowAt, empty, ...grid }: ChangeGridProps) {
   const { grid: words, partial } = useMessages().diff;
   const selection = useSelection();
+  const isFiltered = useIsFiltered();
   const own: GridColumn[] = [{ key: 'change', header: words.change, width: 96 }];
   if (lineage) {
     const width = fitWidth(['_row_id', ...sample.map(({ rowId = '' }) => rowId)]);
@@ -55,9 +57,9 @@ export function ChangeGrid({ columns, lineage, total, sample, rowAt, empty, ...g
     };
   });
 
-  // The first column most often names the row. Changed ones follow it, so that they are in sight.
+  // The first column most often names the row. Changed and filtered ones follow it, so that they are in sight.
   const isChanged = (i: number) => foundOf(columns[i]!.changed ?? 0) > 0 || sample.some(({ changes }) => changes[i]);
-  const rank = (i: number) => (i === 0 ? 0 : isChanged(i) ? 1 : 2);
+  const rank = (i: number) => (i === 0 ? 0 : isChanged(i) ? 1 : isFiltered(columns[i]!.name) ? 2 : 3);
   const order = [...columns.keys()].sort((a, b) => rank(a) - rank(b));
 
   const gridRow = (index: number): GridRow | undefined => {

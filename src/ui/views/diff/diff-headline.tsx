@@ -4,7 +4,6 @@ import type { DiffReportRequest } from '../../../reports/diff.ts';
 import { askVisibly } from '../../asking/activity.ts';
 import { ExportMenu } from '../../export/export-menu.tsx';
 import { OpenInSql } from '../../export/open-in-sql.tsx';
-import { SqlButton } from '../../export/sql-dialog.tsx';
 import { useTable } from '../../link/table-context.ts';
 import { Headline } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -52,8 +51,12 @@ export function DiffHeadline({ diff, request, other, isChangelog }: Props) {
         <>
           <PairingMenu outline={outline} />
           {!isChangelog && isPlain && <OpenInSql request={{ command: 'diff', ...request }} />}
-          {!isChangelog && <SqlButton request={{ command: 'diff', ...request }} />}
-          <ExportMenu report={report} request={request} others={[parquet]} />
+          <ExportMenu
+            report={report}
+            request={request}
+            others={[parquet]}
+            sql={isChangelog ? undefined : { command: 'diff', ...request }}
+          />
         </>
       )}
     </>

@@ -11,6 +11,7 @@ import type { TabProps } from './changes-tab.tsx';
 import styles from './diff.module.css';
 import { DiffGate } from './diff-gate.tsx';
 import { MethodsTab } from './methods-tab.tsx';
+import { RepairStep } from './repair-step.tsx';
 import { RollbackTab } from './rollback-tab.tsx';
 import { BisectTab, CopiesTab } from './search-tabs.tsx';
 
@@ -22,7 +23,7 @@ export function tabOf(named: string | undefined): string | undefined {
   return LINEAGE_PARTS.some((part) => part === named) ? 'lineage' : named === 'breakdown' ? 'files' : named;
 }
 
-/** Whether Restore shows its second step. Beside a search that blames another commit, the range's statement would mislead. */
+/** Whether Restore shows its rollback. Beside a search that blames another commit, the range's statement would mislead. */
 export function useShowsRollback(): boolean {
   const { tab } = useFields('diff');
   const { where } = useFields('frame');
@@ -32,11 +33,11 @@ export function useShowsRollback(): boolean {
   return tab === 'rollback' || (tab === 'restore' && (!where || isBlamed));
 }
 
-/** From a bad row to its commit, and on to the statement that undoes it. */
+/** From a bad row to its commit, and on to the statement that repairs or undoes it. */
 export function RestoreTab({ request }: { request: DiffRequest }) {
   const { tabs, tabsAbout, rollback } = useMessages().diff;
   const showsRollback = useShowsRollback();
-  const step = (number: number, name: 'bisect' | 'rollback') => (
+  const step = (number: number, name: 'bisect' | 'repair' | 'rollback') => (
     <h2 className={styles.step}>
       {number}. {tabs[name]} <Muted>{tabsAbout[name]}</Muted>
     </h2>
@@ -45,7 +46,9 @@ export function RestoreTab({ request }: { request: DiffRequest }) {
     <>
       {step(1, 'bisect')}
       <BisectTab />
-      {step(2, 'rollback')}
+      {step(2, 'repair')}
+      <RepairStep />
+      {step(3, 'rollback')}
       {showsRollback ? (
         <RollbackTab request={request} />
       ) : (

@@ -15,6 +15,7 @@ import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import styles from './happened.module.css';
 import { ShiftChart } from './shift-chart.tsx';
+import { useIsFiltered } from './use-filtered.ts';
 
 /** Past this, the rows are not read again until the user asks. */
 const UNASKED_ROWS = 1_000_000;
@@ -94,7 +95,10 @@ function ColumnTable({ columns, toList }: { columns: ColumnChange[]; toList: Lin
     common,
   } = useMessages();
   const { ignore = [] } = useFields('diff');
-  const changed = columns.filter(({ hasChanged }) => hasChanged).sort((a, b) => b.updated - a.updated);
+  const isFiltered = useIsFiltered();
+  const changed = columns
+    .filter(({ hasChanged }) => hasChanged)
+    .sort((a, b) => b.updated - a.updated || Number(isFiltered(b.name)) - Number(isFiltered(a.name)));
   const none = <Muted>–</Muted>;
   return (
     <Card className={styles.card} aria-label={words.title} tabIndex={0}>

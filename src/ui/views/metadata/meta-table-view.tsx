@@ -14,7 +14,7 @@ import { isMistake, PredicateEditor } from '../../predicate/predicate-editor.tsx
 import { Banner, Card, Empty, Headline } from '../../widgets/blocks.tsx';
 import { fitWidth, Grid, type GridColumn } from '../../widgets/grid.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
-import { ColumnMenu, ElsewhereButton } from './meta-actions.tsx';
+import { ColumnMenu } from './column-menu.tsx';
 import { MetaCell, rowTarget, shownText } from './meta-cell.tsx';
 import styles from './metadata.module.css';
 
@@ -40,7 +40,6 @@ export function MetaTableView({ name }: { name: MetaName }) {
     <>
       <ColumnMenu all={schema?.columns ?? []} shown={page?.columns ?? []} />
       <OpenInSql request={{ command: 'meta', ...request }} />
-      <ElsewhereButton request={request} />
       <ExportMenu report="meta" request={request} />
     </>
   );

@@ -5,7 +5,7 @@ import { Answered, ProblemBanner } from '../../asking/answered.tsx';
 import { Later } from '../../asking/later.tsx';
 import { useAsk } from '../../asking/use-ask.ts';
 import { ExportMenu } from '../../export/export-menu.tsx';
-import { SqlButton } from '../../export/sql-dialog.tsx';
+import { OpenInSql } from '../../export/open-in-sql.tsx';
 import { useFields } from '../../link/link.ts';
 import { useTable } from '../../link/table-context.ts';
 import { isMistake, PredicateEditor } from '../../predicate/predicate-editor.tsx';
@@ -90,8 +90,8 @@ function PruneHeadline({ prune }: { prune: Prune }) {
       <Button disabled={totalFiles === 0} onClick={() => setTrying(true)}>
         {words.layout.open}
       </Button>
-      <SqlButton request={{ command: 'rows', ...request }} />
-      <ExportMenu report="plan" request={request} others={[explained]} />
+      <OpenInSql request={{ command: 'rows', ...request }} />
+      <ExportMenu report="plan" request={request} others={[explained]} sql={{ command: 'rows', ...request }} />
       {isTrying && <LayoutDialog prune={prune} onClose={() => setTrying(false)} />}
     </>
   );

@@ -98,8 +98,7 @@ export default function RowsView() {
               </Toggle>
               <ColumnChooser all={page.allColumns} layout={layout} />
               <OpenInSql request={sqlRequest} />
-              <SqlButton request={sqlRequest} />
-              <ExportMenu report="rows" request={{ ...request, lineage }} guard={guard} />
+              <ExportMenu report="rows" request={{ ...request, lineage }} guard={guard} sql={sqlRequest} />
             </>
           );
           return (

@@ -38,7 +38,7 @@ export function useArrival(runAll: () => unknown): boolean {
 
   const start = useEffectEvent(runAll);
   useEffect(() => {
-    if (arrived?.statements.length) start();
+    if (arrived?.statements.length && !arrived.waits) start();
   }, [arrived]);
   return request !== undefined;
 }

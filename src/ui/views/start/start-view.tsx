@@ -7,8 +7,8 @@ import { Hero } from '../../widgets/blocks.tsx';
 import { Button } from '../../widgets/controls.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
+import { QuestionCards } from './question-cards.tsx';
 import { RememberedLists } from './remembered-lists.tsx';
-import { SampleCards } from './sample-cards.tsx';
 import styles from './start.module.css';
 
 export function StartView() {
@@ -47,7 +47,7 @@ export function StartView() {
         </p>
       </div>
       <RememberedLists />
-      <SampleCards />
+      <QuestionCards />
       <LinkTo className={styles.sandbox} change={leavingFor({ view: 'sandbox' })}>
         <Icon name="flask" size={16} /> {start.sandbox}
       </LinkTo>

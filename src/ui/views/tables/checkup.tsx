@@ -24,7 +24,9 @@ const SHOWN_AT_ONCE = 100;
 
 /** The worker keeps each table's result, so a run that was cancelled has something to show, and can go on. */
 export function useCheckup(place: WarehouseRequest, visit: Visit) {
-  const [ended, setEnded] = useState(visit.checkup);
+  // No link may start a read of a whole warehouse, but a sample is small and the app's own.
+  const unasked = place.address.table.startsWith('sample:') ? { hasStorage: true, upTo: undefined } : undefined;
+  const [ended, setEnded] = useState(visit.checkup ?? unasked);
   const [hasStorage, setHasStorage] = useState(ended?.hasStorage ?? true);
   const [progress, setProgress] = useState<Progress>();
   const [problem, setProblem] = useState<Problem>();
