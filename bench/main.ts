@@ -1,4 +1,4 @@
-/** npm run bench -- [--smoke] [--runs N] [PART...]; see docs/performance.md. */
+/** npm run bench -- [--smoke] [--runs N] [PART...]; see docs/contributing/benchmark.md. */
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import * as diffing from './diffing.ts';

@@ -1,4 +1,4 @@
-/** Small tables by other writers, in the folder that BERGSCOPE_CASES names. docs/contributing/testing.md gives its layout. */
+/** Small tables by other writers, in the folder that BERGSCOPE_CASES names. docs/contributing/oracles.md gives its layout. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';

@@ -1,4 +1,4 @@
-/** Real tables from other writers, in the folder that BERGSCOPE_CORPUS names. docs/formats.md gives its layout. */
+/** Real tables from other writers, in the folder that BERGSCOPE_CORPUS names. docs/contributing/oracles.md gives its layout. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
