@@ -8,6 +8,7 @@ import type { Kind } from '../../iceberg/diff/side.ts';
 import { displayValue, valueJson } from '../../iceberg/spec/format.ts';
 import { type Type, typeName } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
+import { pathSql } from '../../iceberg/sql/names.ts';
 import { literalSql } from '../../iceberg/sql/print.ts';
 import { ChangedRows } from '../../iceberg/summary/changed-rows.ts';
 import type { Reach } from '../../iceberg/summary/claim.ts';
@@ -42,6 +43,8 @@ export interface Happening {
   isFiltered: boolean;
   /** The change in its column's sum, on the first sentence about that column. */
   sumDelta: SumDelta | undefined;
+  /** For inserts or deletes that no segment selects: a predicate that all of them meet, though other rows may too. */
+  shared?: string | undefined;
   /** Set where an earlier sentence says the same. */
   isEcho?: boolean;
   /** What narrows the list of changes to exactly its rows. */
@@ -99,6 +102,7 @@ export async function whatHappened(request: Omit<ChangesRequest, 'partial'>, con
       reach,
       isFiltered,
       sumDelta: Number(sum?.text) ? sum : undefined,
+      shared: reach ? undefined : sharedValues(statement, totals, zone),
       list: {
         kinds: [isOfUpdates ? 'updated' : about.kind === 'deleted' ? 'deleted' : 'inserted'],
         column: isOfUpdates ? member!.name : undefined,
@@ -126,6 +130,17 @@ export async function whatHappened(request: Omit<ChangesRequest, 'partial'>, con
       .slice(0, i)
       .some((one) => one.column === about.other && one.about.kind === 'swapped' && one.about.other === column);
   return { columns, happenings: happenings.map((one, i) => ({ ...one, isEcho: isEcho(one, i) })) };
+}
+
+function sharedValues({ about, rows }: Statement, totals: Totals[], zone: string): string | undefined {
+  if (about.kind !== 'inserted' && about.kind !== 'deleted') return undefined;
+  const tests = totals.flatMap(({ member, updated, distribution }) => {
+    // A distribution is exact, but also counts the values of the column's updates.
+    if (updated > 0 || !distribution || !('values' in distribution)) return [];
+    const value = distribution.values[distribution[about.kind === 'inserted' ? 'after' : 'before'].indexOf(rows)];
+    return value === undefined ? [] : `${pathSql(member)} = ${literalSql(member.field.type, value, zone)}`;
+  });
+  return tests.slice(0, 3).join(' AND ') || undefined;
 }
 
 function inLiterals({ about, member }: Statement, zone: string): Happening['about'] {

@@ -111,6 +111,7 @@ function sentence(happening: Happening): Phrase {
   if (about.kind === 'inserted-null') return [strong(column), ` is null in all ${counted(rows, 'inserted row')}.`];
   if (about.kind === 'inserted' || about.kind === 'deleted') {
     const head = [strong(counted(rows, 'row')), ` ${agreeing(rows, 'was', 'were')} ${about.kind}`];
+    if (happening.shared && rows >= 3) return [...head, '. All of them have ', { code: happening.shared }, '.'];
     if (!reach) return [...head, rows < 3 ? '.' : '. No simple segment was found for them.'];
     return [
       ...head,

@@ -103,6 +103,7 @@ function sentence(happening: Happening): Phrase {
     return [strong(column), ` は、挿入された ${counted(rows, '行')}すべてで null です。`];
   if (about.kind === 'inserted' || about.kind === 'deleted') {
     const head = [strong(counted(rows, '行')), `が${about.kind === 'inserted' ? '挿入' : '削除'}されました。`];
+    if (happening.shared && rows >= 3) return [...head, 'どの行も ', { code: happening.shared }, ' を満たします。'];
     if (!reach) return [...head, rows < 3 ? '' : '単純な共通条件は見つかりませんでした。'];
     return [...head, ...population(happening), `${besides}です。`];
   }
