@@ -40,13 +40,7 @@ export async function commitsReport(
     const { snapshotId, sequenceNumber, timestampMs, operation = null } = commit.snapshot;
     const notes = notesOf(commit);
     const unusual = isJson
-      ? notes.map((note) => [
-          note.column ?? null,
-          note.kind,
-          sentence(note),
-          severityOf(note),
-          note.oddRows?.where ?? null,
-        ])
+      ? notes.map((note) => [note.column ?? null, note.kind, sentence(note), severityOf(note), note.where ?? null])
       : notes.map(sentence).join(' ');
     return [
       snapshotId,

@@ -39,8 +39,8 @@ export type Note = (
   | ({ kind: 'schema-change' } & SchemaChanges)
 ) & {
   column: string | undefined;
-  /** A predicate for the rows that are out of the ordinary, and their column, as the commit's own schema names it. */
-  oddRows?: { where: string; column: string } | undefined;
+  /** A predicate for the rows that are out of the ordinary, in the names of the commit's own schema. */
+  where?: string | undefined;
 };
 
 export interface UnusualCommit {
@@ -107,7 +107,7 @@ function noteOf(
   const text = (value: Value) => displayValue(path!.field.type, value, zone);
   const rows = (test: string) => {
     const then = fieldsById(schemaOf(metadata, snapshot)).get(path!.field.id);
-    return then && { where: `${pathSql(then)} ${test}`, column: then.name };
+    return then && `${pathSql(then)} ${test}`;
   };
   if (oddity.kind === 'range-jump') {
     const { side, value, usual } = oddity;
@@ -116,9 +116,9 @@ function noteOf(
       side === 'short'
         ? undefined
         : rows(`${side === 'above' ? '>' : '<'} ${literalSql(path!.field.type, usual, zone)}`);
-    return [{ ...oddity, column, value: text(value), usual: text(usual), oddRows: beyond }];
+    return [{ ...oddity, column, value: text(value), usual: text(usual), where: beyond }];
   }
-  if (oddity.kind === 'null-surge') return [{ ...oddity, column, oddRows: rows('IS NULL') }];
+  if (oddity.kind === 'null-surge') return [{ ...oddity, column, where: rows('IS NULL') }];
   if (oddity.kind === 'constant') return [{ ...oddity, column, value: text(oddity.value) }];
   if (oddity.kind !== 'schema-change') return [{ ...oddity, column }];
   const before = metadata.schemas.get(oddity.earlierId);

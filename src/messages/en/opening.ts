@@ -90,6 +90,6 @@ export const opening = {
     apply: 'Set root',
     automatic: 'Automatic',
     openAnother: 'Open another table',
-    browse: 'Browse the catalog',
+    browse: 'All tables',
   },
 };

@@ -35,6 +35,7 @@ export const predicate = {
 export const prune = {
   command: {
     about: 'print the data files that a predicate reads',
+    summary: 'say how much is read, and what would make it less, in place of the files',
     explain: 'add what is skipped, with the stage and the reason',
   },
   headline: (kept: number, total: number) => `Reads ${count(kept)} of ${counted(total, 'file')}`,

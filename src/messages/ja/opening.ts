@@ -87,6 +87,6 @@ export const opening: Messages['opening'] = {
     apply: 'ルートを設定',
     automatic: '自動',
     openAnother: '別のテーブルを開く',
-    browse: 'カタログを参照',
+    browse: 'テーブルの一覧',
   },
 };

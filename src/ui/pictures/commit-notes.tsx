@@ -25,16 +25,14 @@ export function CommitNotes({ snapshot, notes }: UnusualCommit) {
       {notes.map((note, i) => (
         <Fragment key={i}>
           {words.note(note)}{' '}
-          {note.oddRows && (
+          {note.where && (
             <>
-              <LinkTo change={{ ...unfiltered, where: note.oddRows.where, sel: `column:${note.oddRows.column}` }}>
-                {diff.happened.show}
-              </LinkTo>{' '}
+              <LinkTo change={{ ...unfiltered, where: note.where, sel: undefined }}>{diff.happened.show}</LinkTo>{' '}
             </>
           )}
         </Fragment>
       ))}
-      {!notes.at(-1)?.oddRows && <LinkTo change={{ ...unfiltered, where: undefined }}>{words.seeChanges}</LinkTo>}
+      {!notes.at(-1)?.where && <LinkTo change={{ ...unfiltered, where: undefined }}>{words.seeChanges}</LinkTo>}
     </p>
   );
 }

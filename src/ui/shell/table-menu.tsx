@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { askAgain } from '../asking/use-ask.ts';
 import { editConnection } from '../connect/connections.ts';
+import { lastWarehouse } from '../link/last-warehouse.ts';
 import { leavingFor, navigate, useFields } from '../link/link.ts';
 import { LinkTo, useGoToSnapshot } from '../link/links.tsx';
 import { useTable } from '../link/table-context.ts';
@@ -24,6 +25,8 @@ export function TableMenu() {
   const { name, relocatedTo } = useTable().info;
   const fields = useFields('frame');
   const { catalog, warehouse, table = '' } = fields;
+  const listed = lastWarehouse.useValue();
+  const folder = listed && table.startsWith(listed.replace(/\/*$/, '/')) ? listed : undefined;
   const [open, setOpen] = useState(false);
   const trigger = (
     <Button className={styles.trigger} title={menu.label}>
@@ -44,7 +47,9 @@ export function TableMenu() {
         {!/^(sample|sandbox):/.test(table) && <Whereabouts />}
         <div className={styles.footer}>
           <LinkTo change={leavingFor({ view: '' })}>{menu.openAnother}</LinkTo>
-          {catalog && <LinkTo change={leavingFor({ view: '', catalog, warehouse })}>{menu.browse}</LinkTo>}
+          {(catalog ?? folder) && (
+            <LinkTo change={leavingFor({ view: '', table: folder, catalog, warehouse })}>{menu.browse}</LinkTo>
+          )}
           <Button onClick={() => fork()}>
             <Icon name="flask" />
             {shell.sandbox.fork}
