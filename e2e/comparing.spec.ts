@@ -164,3 +164,17 @@ test('Restore leads from a bad row to the statement that undoes its commit', asy
     'This moves the branch main from seq 41 to seq 18, and takes 23 commits off it.',
   );
 });
+
+test('the commands take the names that the page and `tables` use', async () => {
+  const inShop = (...args) => bergscope([...args, '--warehouse', 'sample:shop', '--format', 'jsonl']);
+  const fix = ['diff', 'sales.orders', '--from', 'main', '--to', 'fix_amounts', '--kinds'];
+  expect(linesOf((await inShop(...fix, 'updated')).stdout)).toHaveLength(scaled);
+  expect(linesOf((await inShop(...fix, 'inserted,delete')).stdout)).toEqual([]);
+  expect((await inShop('sql', 'SELECT count(*) AS n FROM sales.orders')).stdout).toBe(`{"n":${orders.length}}\n`);
+  expect((await inShop('tables')).stdout).toContain('"name":"sales.orders"');
+  expect(await inShop('rows', 'sales.order')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('There is no table “sales.order” in sample:shop.'),
+  });
+  expect(await inShop('sql', 'SELECT 1', '--sql', 'trino')).toMatchObject({ status: 2 });
+});

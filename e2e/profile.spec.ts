@@ -109,4 +109,24 @@ test('commits is a gate', async () => {
     status: 1,
     stdout: expect.stringContaining('customer_id is null'),
   });
+  expect((await bergscope(['commits', table, '--fail-on', 'critical'])).stderr).toContain('this gate cannot fail');
+});
+
+test('a surge of nulls leads to its rows, and on to a DELETE that waits on a fork', async ({ app, page }) => {
+  const nulls = orders.filter(({ customer_id }) => customer_id === null);
+  const thatNight = nulls.filter(({ ordered_at }) => ordered_at.startsWith('2026-09-27'));
+  await app.open('overview', { table });
+  await page.locator('[data-unusual="27"]').getByRole('link', { name: 'Show these rows' }).click();
+  await expect(app.headline).toHaveText(`${rowsOf(thatNight)} changed`);
+
+  await page.getByRole('tab', { name: 'Restore' }).click();
+  await page.getByRole('link', { name: 'Show the rows that match now' }).click();
+  await expect(app.headline).toHaveText(rowsOf(nulls));
+  await page.goBack();
+  await page.getByRole('button', { name: 'Write a DELETE' }).click();
+  await expect(page.getByRole('textbox', { name: 'Spark SQL statements' })).toContainText('WHERE customer_id IS NULL');
+  await app.settled();
+  await expect(app.headline).toHaveText('Forked sales.orders');
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(app.headline).toHaveText(`${rowsOf(nulls)} deleted`);
 });

@@ -29,7 +29,6 @@ export const terms = {
     'The commit that wrote the file. After a compaction it is newer than the data.',
   ),
   storedRows: term('Stored rows', 'Rows in the data files, including those that delete files remove.'),
-  liveRows: term('Live rows', 'The rows that a query sees, after deletes.'),
   rowIds: term('Row ids', 'The ids set aside for this file. A row that was copied here keeps its older id instead.'),
   firstRowId: term('First row id', 'Where the ids that are handed to new rows begin.'),
   nextRowId: term('Next row id', 'The id that the next new row will get.'),

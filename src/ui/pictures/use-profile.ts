@@ -4,7 +4,7 @@ import { useTable } from '../link/table-context.ts';
 import { createStore } from '../widgets/store.ts';
 
 /** How many of the newest commits have their manifests read for the page. */
-export const COMMIT_DEPTH = 120;
+const COMMIT_DEPTH = 120;
 
 /** The one question for which Read all was pressed. It is not in the link, so that no link starts a large read. */
 const readInFull = createStore('');

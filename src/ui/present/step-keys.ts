@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
+import { takesKeys } from '../widgets/takes-keys.ts';
 
 const STEPS: Partial<Record<string, 1 | -1>> = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const TAKES_ARROWS = 'input:not([type=checkbox]), textarea, select, [contenteditable], [role=dialog], [role=menu]';
 
 /** Arrow keys, and while presenting the page keys that clickers send. Without `step` it does nothing. */
 export function useStepKeys(step: ((by: 1 | -1) => void) | undefined, presenting: boolean): void {
@@ -11,7 +11,7 @@ export function useStepKeys(step: ((by: 1 | -1) => void) | undefined, presenting
     // A clicker must work wherever the focus was left, so it is heard first; arrows are heard last.
     const isClicker = event.key.startsWith('Page');
     if (isClicker ? !presenting || phase === 'bubble' : phase === 'capture') return;
-    const isTaken = event.defaultPrevented || (event.target instanceof Element && event.target.closest(TAKES_ARROWS));
+    const isTaken = event.defaultPrevented || takesKeys(event);
     if (isTaken && !isClicker) return;
     event.preventDefault();
     event.stopPropagation();

@@ -8,13 +8,13 @@ import { editing } from '../connect/connections.ts';
 import { useFields, useView } from '../link/link.ts';
 import { DropZone } from '../opening/drop-zone.tsx';
 import { usePreferences } from '../preferences/preferences.ts';
+import { VIEWS } from '../views/index.ts';
 import { StartView } from '../views/start/start-view.tsx';
 import { ActivityBar } from './activity-bar.tsx';
 import { Boundary } from './boundary.tsx';
 import { Header } from './header.tsx';
 import { Opening, TablesPage } from './opening.tsx';
 import styles from './shell.module.css';
-import { VIEWS } from './views.ts';
 
 const ConnectDialog = onDemand(() => import('../connect/connect-dialog.tsx'));
 const LessonsPage = onDemand(() => import('../lessons/lessons-page.tsx'));

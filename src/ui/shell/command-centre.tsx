@@ -3,11 +3,10 @@ import { Empty } from '../widgets/blocks.tsx';
 import { Button, TextInput } from '../widgets/controls.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { Modal } from '../widgets/overlays.tsx';
+import { takesKeys } from '../widgets/takes-keys.ts';
 import { useMessages } from '../widgets/use-messages.ts';
 import styles from './command-centre.module.css';
 import type { Command } from './commands.ts';
-
-const TAKES_KEYS = 'input:not([type=checkbox]), textarea, select, [contenteditable], [role=dialog], [role=menu]';
 
 /** Listens for shortcuts. `?` and Ctrl-K open the palette, which lists them all and so is the help too. */
 export function CommandCentre({ commands }: { commands: Command[] }) {
@@ -16,7 +15,7 @@ export function CommandCentre({ commands }: { commands: Command[] }) {
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const modified = event.ctrlKey || event.metaKey;
-    const typing = event.isComposing || (event.target instanceof Element && event.target.closest(TAKES_KEYS) !== null);
+    const typing = event.isComposing || takesKeys(event);
     const plain = !modified && !event.altKey && !typing && !event.defaultPrevented;
     // The start screen opens with the focus in its field, and nothing that is typed in a field begins with `?`.
     const isBlank =

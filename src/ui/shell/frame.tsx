@@ -9,6 +9,7 @@ import { Later } from '../asking/later.tsx';
 import { useAsk } from '../asking/use-ask.ts';
 import { useFields, useView } from '../link/link.ts';
 import { type OpenTable, TableContext } from '../link/table-context.ts';
+import { VIEWS, viewNamed } from '../views/index.ts';
 import { useMessages } from '../widgets/use-messages.ts';
 import { Boundary } from './boundary.tsx';
 import { Header } from './header.tsx';
@@ -16,7 +17,6 @@ import { Inspector } from './inspector.tsx';
 import styles from './shell.module.css';
 import { TableHeader } from './table-header.tsx';
 import { Timeline } from './timeline.tsx';
-import { VIEWS, viewNamed } from './views.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {

@@ -8,6 +8,7 @@ import { SnapshotPanel } from '../inspector/snapshot-panel.tsx';
 import { StatisticsPanel } from '../inspector/statistics-panel.tsx';
 import { useFields, useView } from '../link/link.ts';
 import { parseSelection, select, useSelection } from '../link/selection.ts';
+import { VIEWS, viewNamed } from '../views/index.ts';
 import { Empty } from '../widgets/blocks.tsx';
 import { Button } from '../widgets/controls.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -15,7 +16,6 @@ import type { Tab } from '../widgets/tabs.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './shell.module.css';
-import { VIEWS, viewNamed } from './views.ts';
 
 const ColumnPanel = onDemand(() => import('../inspector/column-panel.tsx'));
 

@@ -6,10 +6,10 @@ import { useAsk } from '../asking/use-ask.ts';
 import { useView } from '../link/link.ts';
 import { CannotOpen } from '../opening/cannot-open.tsx';
 import { rememberTable } from '../opening/remembered.ts';
+import { VIEWS, viewNamed } from '../views/index.ts';
 import { Empty } from '../widgets/blocks.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import { Header } from './header.tsx';
-import { VIEWS, viewNamed } from './views.ts';
 
 const Frame = onDemand(() => import('./frame.tsx'));
 export const TablesPage = onDemand(() => import('../views/tables/tables-page.tsx'));

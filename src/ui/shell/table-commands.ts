@@ -3,9 +3,9 @@ import { useGoToSnapshot } from '../link/links.tsx';
 import { select } from '../link/selection.ts';
 import { useTable } from '../link/table-context.ts';
 import { useFork } from '../opening/try-it.tsx';
+import { switchView, VIEW_NAMES, type ViewName } from '../views/index.ts';
 import { useMessages } from '../widgets/use-messages.ts';
 import type { Command } from './commands.ts';
-import { switchView, VIEW_NAMES, type ViewName } from './views.ts';
 
 /** Moves the view along the timeline: through every snapshot, or only those of its own branch. */
 export function useStep(among: 'all' | 'branch'): (steps: number) => void {
@@ -29,13 +29,12 @@ const focus =
 
 /** The commands that need an open table. */
 export function useTableCommands(view: ViewName): Command[] {
-  const { present, shell } = useMessages();
+  const { shell } = useMessages();
   const { commands } = shell;
   const fields = useFields('frame');
   const goTo = useGoToSnapshot();
   const step = useStep('branch');
   const fork = useFork();
-  const togglePresenting = () => navigate({ present: !fields.present });
   return [
     ...VIEW_NAMES.map((name) => ({
       label: commands.goTo(shell.views[name]),
@@ -53,6 +52,5 @@ export function useTableCommands(view: ViewName): Command[] {
     },
     { label: shell.sandbox.fork, key: 'f', run: () => fork() },
     { label: commands.clearSelection, key: 'Escape', run: () => select(undefined) },
-    { label: present[fields.present ? 'leave' : 'start'], key: 'p', run: togglePresenting },
   ];
 }

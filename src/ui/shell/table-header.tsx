@@ -2,6 +2,7 @@ import { useFields } from '../link/link.ts';
 import { LinkTo } from '../link/links.tsx';
 import { useTable } from '../link/table-context.ts';
 import { PresentTools } from '../present/present-tools.tsx';
+import { switchView, VIEW_NAMES, type ViewName } from '../views/index.ts';
 import { CopyButton } from '../widgets/controls.tsx';
 import { useMessages } from '../widgets/use-messages.ts';
 import styles from './header.module.css';
@@ -9,7 +10,6 @@ import { Header } from './header.tsx';
 import { SnapshotPicker } from './snapshot-picker.tsx';
 import { useTableCommands } from './table-commands.ts';
 import { TableMenu } from './table-menu.tsx';
-import { switchView, VIEW_NAMES, type ViewName } from './views.ts';
 
 export function TableHeader({ view }: { view: ViewName }) {
   const { shell } = useMessages();

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../base/calendar.ts';
 import type { History } from '../../explorer/table/snapshots.ts';
 import { dateTime } from '../../messages/figures.ts';
 import type { Messages } from '../../messages/index.ts';
@@ -6,7 +7,6 @@ const LANE_TOP = 39;
 const LANE_HEIGHT = 21;
 const PADDING = 30;
 const LABEL_GAP = 72;
-const DAY_MS = 86_400_000;
 
 /** Snapshots are evenly spaced in commit order, since commits come in bursts; the axis says when they were. */
 export function timelineScale(count: number, width: number) {

@@ -8,12 +8,12 @@ import { useTable } from '../link/table-context.ts';
 import { OPERATIONS, OperationMark, OperationShape } from '../pictures/operation-mark.tsx';
 import { toReview } from '../pictures/review-links.tsx';
 import { useUnusual } from '../pictures/use-profile.ts';
+import { viewNamed } from '../views/index.ts';
 import { useMessages } from '../widgets/use-messages.ts';
 import { useViewport } from '../widgets/use-viewport.ts';
 import { useStep } from './table-commands.ts';
 import styles from './timeline.module.css';
 import { axisLabels, edgePath, laneY, timelineScale } from './timeline-layout.ts';
-import { viewNamed } from './views.ts';
 
 const VOLUME_HEIGHT = 13;
 

@@ -15,6 +15,26 @@ export function TextInput({ className = '', ...props }: ComponentProps<'input'>)
   return <input autoComplete="off" spellCheck={false} {...props} className={`${styles.input} ${className}`} />;
 }
 
+export function SearchInput({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange: (text: string) => void;
+}) {
+  return (
+    <TextInput
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
 export function Toggle({
   children,
   on,

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../base/calendar.ts';
 import { DAY_UNITS, readNumber } from '../../../base/typed-number.ts';
 import type { ExpirySummary } from '../../../explorer/health/expiry.ts';
 import { bytes, dateTime } from '../../../messages/figures.ts';
@@ -12,8 +13,6 @@ import { Card, Fact, Facts, Figure, Label, Muted } from '../../widgets/blocks.ts
 import { NumberField, NumberMistake } from '../../widgets/number-field.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import styles from './health.module.css';
-
-const DAY_MS = 86_400_000;
 
 /** The link's `days` and `keep` stand for `older_than` and `retain_last`. Without them the table's own apply. */
 export function ExpiryCard() {

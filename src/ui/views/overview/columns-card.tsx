@@ -11,7 +11,7 @@ import { useTable } from '../../link/table-context.ts';
 import { Distribution } from '../../pictures/distribution.tsx';
 import { useColumnsRequest } from '../../pictures/use-profile.ts';
 import { Badge, Card, Meter, Muted } from '../../widgets/blocks.tsx';
-import { Button, TextInput } from '../../widgets/controls.tsx';
+import { Button, SearchInput } from '../../widgets/controls.tsx';
 import { Grid, type GridRow } from '../../widgets/grid.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -146,13 +146,7 @@ export function ColumnsCard({ fields, list, unusual, isStale }: ColumnsCardProps
       {problem && <ProblemBanner problem={problem} />}
       <Card fill className={styles.columnsCard}>
         <div className={styles.tools}>
-          <TextInput
-            type="search"
-            aria-label={words.search}
-            placeholder={words.search}
-            value={search}
-            onChange={(event) => setSearch(event.target.value)}
-          />
+          <SearchInput label={words.search} value={search} onChange={setSearch} />
           {answer && <Muted>{answer.sample ? words.sampled(answer.sample.files) : words.exact(answer.rows)}</Muted>}
           {answer?.sample && !scan && <Button onClick={readAll}>{words.readAll(list.cost.bytes)}</Button>}
         </div>

@@ -1,4 +1,5 @@
 import { scaleLinear, scaleUtc } from 'd3';
+import { DAY_MS } from '../../../base/calendar.ts';
 import type { Extent } from '../../../explorer/prune/axis.ts';
 import type { Axis } from '../../../explorer/prune/chart.ts';
 import type { Tone } from '../../widgets/tone.ts';
@@ -15,11 +16,10 @@ export function lineOf(axis: Axis | undefined, isZoomed: boolean): Line | undefi
   if (!axis || !extent) return undefined;
   const [from, to] = extent;
   const margin =
-    (to - from) * (isZoomed ? 0.15 : 0.02) || (axis.kind === 'time' ? DAY : Math.max(1, Math.abs(from) / 100));
+    (to - from) * (isZoomed ? 0.15 : 0.02) || (axis.kind === 'time' ? DAY_MS : Math.max(1, Math.abs(from) / 100));
   return { ...axis, shown: [from - margin, to + margin] };
 }
 
-const DAY = 86_400_000;
 // Four digits take no comma, since they may be a year.
 const numbers = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 15, useGrouping: 'min2' });
 const largeNumbers = new Intl.NumberFormat('en-US', { notation: 'scientific', maximumSignificantDigits: 3 });
@@ -38,8 +38,8 @@ function useTicks({ kind, shown, labels }: Line, width: number): { left: number;
   const span = shown[1] - shown[0];
   const timeLabel = (date: Date) => {
     const ms = date.getTime();
-    if (ms % DAY !== 0) return common.clock(ms, 'UTC').replace(/:00$/, '');
-    if (date.getUTCDate() > 1 || span < 60 * DAY) return common.day(ms, 'UTC');
+    if (ms % DAY_MS !== 0) return common.clock(ms, 'UTC').replace(/:00$/, '');
+    if (date.getUTCDate() > 1 || span < 60 * DAY_MS) return common.day(ms, 'UTC');
     return date.getUTCMonth() === 0 ? String(date.getUTCFullYear()) : common.month(ms, 'UTC');
   };
   const numberLabel = (value: number) =>

@@ -5,7 +5,7 @@ import { META_NAMES } from '../../../iceberg/inspect/meta/names.ts';
 import { ProblemText } from '../../asking/answered.tsx';
 import { TableContext } from '../../link/table-context.ts';
 import { Muted } from '../../widgets/blocks.tsx';
-import { TextInput } from '../../widgets/controls.tsx';
+import { SearchInput } from '../../widgets/controls.tsx';
 import { Icon } from '../../widgets/icon.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
 import styles from './sql.module.css';
@@ -40,13 +40,7 @@ export function SchemaList({ schema: { tables, problem, expanded, toggle }, onIn
     );
   return (
     <section className={styles.schema} aria-label={words.label}>
-      <TextInput
-        type="search"
-        aria-label={words.search}
-        placeholder={words.search}
-        value={search}
-        onChange={(event) => setSearch(event.target.value)}
-      />
+      <SearchInput label={words.search} value={search} onChange={setSearch} />
       {problem && <ProblemText problem={problem} />}
       <ul>
         {found.slice(0, LISTED).map(({ name, columns, isNamed, problem: own }) => {

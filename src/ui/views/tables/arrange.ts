@@ -5,7 +5,7 @@ import type { Row } from './use-glances.ts';
 const WEIGHTS = { critical: 10_000, warning: 100, info: 1 };
 
 /** What each column sorts by. */
-export const FIGURES = {
+const FIGURES = {
   rows: ({ rows }) => rows,
   bytes: ({ bytes }) => bytes,
   files: ({ dataFiles }) => dataFiles,

@@ -16,17 +16,17 @@ interface ViewEntry {
 
 /** In the header's order. Each loads on first use. */
 export const VIEWS: Record<ViewName, ViewEntry> = {
-  overview: { View: onDemand(() => import('../views/overview/overview-view.tsx')) },
-  tree: { View: onDemand(() => import('../views/tree/tree-view.tsx')) },
+  overview: { View: onDemand(() => import('./overview/overview-view.tsx')) },
+  tree: { View: onDemand(() => import('./tree/tree-view.tsx')) },
   prune: {
-    View: onDemand(() => import('../views/prune/prune-view.tsx')),
-    inspectorTab: { label: ({ why }) => why.tab, Tab: onDemand(() => import('../views/prune/why-tab.tsx')) },
+    View: onDemand(() => import('./prune/prune-view.tsx')),
+    inspectorTab: { label: ({ why }) => why.tab, Tab: onDemand(() => import('./prune/why-tab.tsx')) },
   },
-  diff: { View: onDemand(() => import('../views/diff/diff-view.tsx')), ranged: true },
-  rows: { View: onDemand(() => import('../views/rows/rows-view.tsx')) },
-  sql: { View: onDemand(() => import('../views/sql/sql-view.tsx')) },
-  metadata: { View: onDemand(() => import('../views/metadata/metadata-view.tsx')) },
-  health: { View: onDemand(() => import('../views/health/health-view.tsx')) },
+  diff: { View: onDemand(() => import('./diff/diff-view.tsx')), ranged: true },
+  rows: { View: onDemand(() => import('./rows/rows-view.tsx')) },
+  sql: { View: onDemand(() => import('./sql/sql-view.tsx')) },
+  metadata: { View: onDemand(() => import('./metadata/metadata-view.tsx')) },
+  health: { View: onDemand(() => import('./health/health-view.tsx')) },
 };
 
 export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];
