@@ -1,4 +1,13 @@
-import { diffQuestions } from './diff/questions.ts';
+import { otherTable, tablesBeside } from './diff/against.ts';
+import { commitCounts, diffCommits } from './diff/commits.ts';
+import { diffMethods } from './diff/methods.ts';
+import { diffOutline, diffStructure } from './diff/outline.ts';
+import { diffPage } from './diff/page.ts';
+import { rowDetail, rowEvents } from './diff/row.ts';
+import { bisectRows, lineageAudit, rowCopies } from './diff/search.ts';
+import { rollbackCommands } from './diff/sql.ts';
+import { diffSummary } from './diff/summary.ts';
+import { whatHappened } from './diff/what-happened.ts';
 import { fileRows } from './file/file-rows.ts';
 import { filePairs } from './file/pairing.ts';
 import { parquetLayout, puffinLayout } from './file/structure.ts';
@@ -23,6 +32,8 @@ import { pruneRanges } from './prune/ranges.ts';
 import { predicateSuggestions } from './prune/suggestions.ts';
 import { prune } from './prune/summary.ts';
 import { pruneWhy } from './prune/why.ts';
+import { reviewOutline } from './review/outline.ts';
+import { review, reviewedChanges } from './review/review.ts';
 import { cellConditions, rowsPage } from './rows/page.ts';
 import { type Context, forgetResults } from './session.ts';
 import { sqlQuestions } from './sql/questions.ts';
@@ -75,6 +86,7 @@ export const questions = {
   puffinLayout,
   viewDetail,
   viewSources,
+
   predicateSuggestions,
   prune,
   pruneBranch,
@@ -95,7 +107,28 @@ export const questions = {
   columnHistory,
   columnSums,
   unusualCommits,
-  ...diffQuestions,
+
+  diffOutline,
+  diffStructure,
+  diffSummary,
+  whatHappened,
+  otherTable,
+  tablesBeside,
+  diffPage,
+  diffCommits,
+  commitCounts,
+  diffMethods,
+  rowDetail,
+  rowEvents,
+  bisectRows,
+  rowCopies,
+  lineageAudit,
+  rollbackCommands,
+
+  reviewOutline,
+  reviewedChanges,
+  review,
+
   equivalentSql,
   ...sqlQuestions,
 

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { collect } from '../base/streams.ts';
 import { questions } from '../explorer/questions.ts';
 import { en } from '../messages/en/index.ts';
 import { command, diskWith, outcomeOf } from '../testing/commands.ts';
 import { HOSTILE, hostileTable } from '../testing/hostile-table.ts';
-import { diffFile } from './diff-files.ts';
+import { writeDocument } from './document/index.ts';
 
 const NAME = `t'"\`;MARK--`;
 const connections = diskWith(hostileTable(`/${NAME}/`));
@@ -61,9 +60,9 @@ const DOCUMENTS = [
 ] as const;
 
 const documentOf = async (report, more, format) =>
-  Buffer.concat(
+  Buffer.from(
     await answer((request, context) =>
-      collect(diffFile({ report, request: { ...request, ...more }, format }, en, context)),
+      writeDocument({ report, request: { ...request, ...more }, format }, en, context),
     ),
   ).toString();
 

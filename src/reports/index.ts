@@ -38,13 +38,16 @@ const reports = {
 export type ReportName = keyof typeof reports;
 export type ReportRequest<Name extends ReportName> = Parameters<(typeof reports)[Name]>[0];
 
+function runReport<Name extends ReportName>(name: Name, request: ReportRequest<Name>, context: ReportContext) {
+  return (reports[name] as (request: TableRequest, context: ReportContext) => Promise<Report>)(request, context);
+}
+
 export async function* writeReport<Name extends ReportName>(
   name: Name,
   request: ReportRequest<Name>,
   context: ReportContext,
 ): AsyncGenerator<string> {
-  const run = reports[name] as (request: TableRequest, context: ReportContext) => Promise<Report>;
-  const report = await run(request, context);
+  const report = await runReport(name, request, context);
   yield* formatReport(report, context.format, request.zone);
   report.conclude?.();
 }
@@ -57,8 +60,7 @@ export async function* reportFile<Name extends ReportName>(
   context: Omit<ReportContext, 'format'>,
 ): AsyncGenerator<string | Uint8Array> {
   if (format !== 'parquet') return yield* writeReport(name, request, { ...context, format });
-  const run = reports[name] as (request: TableRequest, context: ReportContext) => Promise<Report>;
-  yield* writeParquet(await run(request, { ...context, format: 'jsonl' }));
+  yield* writeParquet(await runReport(name, request, { ...context, format: 'jsonl' }));
 }
 
 export async function* formatReport(report: Report, format: Format, zone: string): AsyncGenerator<string> {

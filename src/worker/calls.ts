@@ -4,7 +4,7 @@ import { type CheckupRequest, checkup } from '../explorer/warehouse/checkup.ts';
 import { loadMessages } from '../messages/index.ts';
 import { type Engine, scriptOf } from '../reports/checkup.ts';
 import { copiedRange } from '../reports/clipboard.ts';
-import { type DiffFileRequest, diffFile } from '../reports/diff-files.ts';
+import { type DocumentOptions, type DocumentRequest, writeDocument } from '../reports/document/index.ts';
 import { type ReportName, type ReportRequest, reportFile } from '../reports/index.ts';
 import type { Format } from '../reports/report.ts';
 import { sandboxQuestions } from '../sandbox/questions.ts';
@@ -21,15 +21,15 @@ async function exportReport(
   return new Blob(parts);
 }
 
-async function exportDiff(request: DiffFileRequest & { language: string }, context: Context): Promise<Blob> {
-  const parts: Blob[] = [];
-  for await (const bytes of diffFile(request, await loadMessages(request.language), context))
-    parts.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
-  return new Blob(parts);
+async function exportDocument(
+  request: DocumentRequest & DocumentOptions & { language: string },
+  context: Context,
+): Promise<Blob> {
+  return new Blob([(await writeDocument(request, await loadMessages(request.language), context)) as BlobPart]);
 }
 
 async function checkupScript(request: CheckupRequest & { engine: Engine; language: string }, context: Context) {
   return scriptOf(await checkup(request, context), request.engine, await loadMessages(request.language));
 }
 
-export const calls = { ...questions, ...sandboxQuestions, checkupScript, exportReport, exportDiff, copiedRange };
+export const calls = { ...questions, ...sandboxQuestions, checkupScript, exportReport, exportDocument, copiedRange };

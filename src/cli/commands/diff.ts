@@ -13,16 +13,13 @@ import type { Kind } from '../../iceberg/diff/side.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
 import { en } from '../../messages/en/index.ts';
 import { type DiffReportRequest, engineDiffReport } from '../../reports/diff.ts';
-import { diffFile } from '../../reports/diff-files.ts';
 import { DOCUMENT_FORMATS, type DocumentFormat } from '../../reports/document/blocks.ts';
-import { formatReport } from '../../reports/index.ts';
 import { propertiesOf, type TableOptions, withTable } from '../options.ts';
-import { openTable, printAll, printReport, say } from '../output.ts';
+import { openTable, printReport, printRows, say } from '../output.ts';
 import { printSql, runOnSpark } from '../spark/handoff.ts';
 import { type SparkOptions, withSpark } from '../spark/options.ts';
 import { type ComparingOptions, withComparing } from './comparing.ts';
 import { isDocument, printDocument, withSample } from './documents.ts';
-import { addReview } from './review.ts';
 
 interface Options extends TableOptions<'parquet' | DocumentFormat>, SparkOptions, ComparingOptions {
   from?: string;
@@ -81,7 +78,6 @@ export function addDiff(program: Command): void {
       (table: string, options: Options) => run(report, table, options, command),
     );
   }
-  addReview(program);
 }
 
 async function requestOf(table: string, options: Options, command: Command): Promise<[DiffReportRequest, Context]> {
@@ -124,7 +120,6 @@ async function run(report: 'diff' | 'changelog', table: string, options: Options
     say(`${en.diff.cost.detail(cost)} ${request.against ? en.handoff.cli.tablesAdvice : en.handoff.cli.diffAdvice}`);
   if (isDocument(format)) await printDocument({ report: 'diff', request }, format, options.sample, context);
   else if (options.summary) await printReport('summary', request, context, format);
-  else if (format === 'parquet') await printAll(diffFile({ report, request, format }, en, context));
   else await printReport(report, request, context, format);
 
   const isLenient = ignored.length > 0 || tolerance !== undefined;
@@ -161,7 +156,7 @@ async function handOff(request: DiffReportRequest, context: Context, options: Op
       yield changed;
     }
   }
-  await printAll(formatReport(engineDiffReport(fields, changes(), format, request.zone), format, request.zone));
+  await printRows(engineDiffReport(fields, changes(), format, request.zone), format, request.zone);
   if (outline.ignored.length > 0 || outline.tolerance !== undefined) say(en.diff.happened.aside(counts.aside, outline));
   if (options.exitCode && counts.changed > 0) process.exitCode = 1;
 }

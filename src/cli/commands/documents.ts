@@ -3,10 +3,10 @@ import { collect } from '../../base/streams.ts';
 import { readNumber } from '../../base/typed-number.ts';
 import type { Context } from '../../explorer/session.ts';
 import { en } from '../../messages/en/index.ts';
-import { type DocumentRequest, diffFile } from '../../reports/diff-files.ts';
 import { DOCUMENT_FORMATS, type DocumentFormat, SAMPLE_ROWS } from '../../reports/document/blocks.ts';
+import { type DocumentRequest, writeDocument } from '../../reports/document/index.ts';
 import { type ReportName, type ReportRequest, writeReport } from '../../reports/index.ts';
-import { printAll } from '../output.ts';
+import { print } from '../output.ts';
 
 export const isDocument = (format: string): format is DocumentFormat =>
   DOCUMENT_FORMATS.some((known) => known === format);
@@ -19,12 +19,12 @@ export function withSample(command: Command): Command {
   });
 }
 
-export const printDocument = (
+export const printDocument = async (
   asked: DocumentRequest,
   format: DocumentFormat,
   sample: number | undefined,
   context: Context,
-): Promise<void> => printAll(diffFile({ ...asked, format, sample }, en, context));
+): Promise<void> => print(await writeDocument({ ...asked, format, sample }, en, context));
 
 /** Fails as the report would in any other format, and prints nothing. */
 export async function concludeReport<Name extends ReportName>(

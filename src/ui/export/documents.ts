@@ -1,5 +1,5 @@
 import type { Messages } from '../../messages/index.ts';
-import type { DocumentRequest } from '../../reports/diff-files.ts';
+import type { DocumentRequest } from '../../reports/document/index.ts';
 import { askVisibly } from '../asking/activity.ts';
 
 /** An export that is no report format. */
@@ -14,7 +14,7 @@ export function documentExports(asked: DocumentRequest, { diff: { exports }, lan
   const choice = (label: string, format: 'html' | 'markdown', sample?: number): OtherExport => ({
     label,
     extension: format === 'html' ? 'html' : 'md',
-    make: async () => (await askVisibly('exportDiff', { ...asked, format, sample, language })).result,
+    make: async () => (await askVisibly('exportDocument', { ...asked, format, sample, language })).result,
   });
   return [
     choice(exports.html, 'html'),

@@ -41,7 +41,7 @@ export function DiffHeadline({ diff, request, other, isChangelog }: Props) {
   const parquet = {
     label: words.exports.parquet,
     extension: 'parquet',
-    make: async () => (await askVisibly('exportDiff', { report, request, format: 'parquet', language })).result,
+    make: async () => (await askVisibly('exportReport', { report, request, format: 'parquet', language })).result,
   };
   // SQL's changes() is of one table, and counts every difference.
   const isPlain = !other && [request.ignore, request.tolerance, request.rows].every((part) => part === undefined);
