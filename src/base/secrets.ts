@@ -1,8 +1,16 @@
 import { encodeUtf8 } from './bytes.ts';
+import { storeSettings } from './stores.ts';
 
 // Only these may be saved or shown. Listing the safe ones means that a property nobody foresaw counts as a secret.
-const PUBLIC =
-  /^(uri|warehouse|prefix|scope|audience|resource|oauth2-server-uri|header\.(polaris-realm|x-goog-user-project|x-iceberg-access-delegation)|rest\.(sigv4-enabled|auth\.type|signing-name|signing-region)|(s3|client)\.(region|profile-name)|s3\.(endpoint|path-style-access|force-virtual-addressing|anonymous)|gcs\.(service\.host|user-project|project-id)|adls\.(endpoint|account-name|account-host)|catalog-name|jdbc\.user|glue\.(id|region|endpoint|profile-name))$/i;
+const PUBLIC_NAMES = [
+  'uri|warehouse|prefix|scope|audience|resource|oauth2-server-uri|catalog-name|jdbc\\.user',
+  'header\\.(polaris-realm|x-goog-user-project|x-iceberg-access-delegation)',
+  'rest\\.(sigv4-enabled|auth\\.type|signing-name|signing-region)',
+  'client\\.(region|profile-name)',
+  'glue\\.(id|region|endpoint|profile-name)',
+  ...storeSettings('public'),
+];
+const PUBLIC = new RegExp(`^(${PUBLIC_NAMES.join('|')})$`, 'i');
 
 export function isSecretProperty(name: string): boolean {
   return !PUBLIC.test(name);

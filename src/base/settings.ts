@@ -1,7 +1,6 @@
 // The names of the connection settings that have an effect, so that any other can be pointed out.
 
-const AWS_KEYS = 'access-key-id|secret-access-key|session-token';
-const ROLE = 'profile-name|role-arn|role-session-name';
+import { AWS_KEYS, AWS_ROLE, storeSettings } from './stores.ts';
 
 const EVERYWHERE = [
   'uri|type|warehouse|catalog-name|prefix|token|credential|scope|audience|resource|header\\..+|view-endpoints-supported',
@@ -9,20 +8,17 @@ const EVERYWHERE = [
   `rest\\.(${AWS_KEYS}|sigv4-enabled|signing-(name|region)|client\\.socket-timeout-ms)`,
   'rest\\.auth\\.(type|basic\\.(username|password))',
   `client\\.(${AWS_KEYS}|region)`,
-  `s3\\.(${AWS_KEYS}|region|endpoint|anonymous|path-style-access|force-virtual-addressing|request-timeout)`,
-  's3\\.(requester-pays|sse\\.(type|key|md5))',
   `glue\\.(${AWS_KEYS}|region|id|endpoint)`,
-  'gcs\\.(oauth2\\.token|user-project|service\\.host|no-auth)',
-  'adls\\.(sas-token(\\..+)?|connection-string|account-(name|key|host)|token|endpoint)',
-  'adls\\.auth\\.shared-key\\.account\\.(name|key)',
+  ...storeSettings('used'),
 ];
 
 // A page cannot read files, choose a proxy or run the vendors' libraries.
 const IN_NODE = [
-  'ssl\\.(cabundle|client\\.(cert|key))|s3\\.proxy-uri|rest\\.client\\.proxy\\.(hostname|port|username|password)',
-  `(s3|client|glue)\\.(${ROLE})|client\\.assume-role\\.(arn|session-name|external-id)`,
-  'jdbc\\.(user|password)|adls\\.(tenant-id|client-id|client-secret)',
+  'ssl\\.(cabundle|client\\.(cert|key))|rest\\.client\\.proxy\\.(hostname|port|username|password)',
+  `(client|glue)\\.(${AWS_ROLE})|client\\.assume-role\\.(arn|session-name|external-id)`,
+  'jdbc\\.(user|password)',
   'auth\\.(type|google\\.credentials.path|(google|entra)\\.scopes(\\.\\d+)?)',
+  ...storeSettings('usedInNode'),
 ];
 
 const matching = (patterns: string[]) => new RegExp(`^(${patterns.join('|')})$`);

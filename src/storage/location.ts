@@ -1,3 +1,5 @@
+import { STORES, type Store, storeOfScheme } from '../base/stores.ts';
+
 declare module '../base/problem.ts' {
   interface ProblemCodes {
     'location-invalid': { location: string };
@@ -29,25 +31,15 @@ export function schemeOf(location: string): string {
   return /^([a-z][a-z0-9+.-]+):\/\/|^(sample|folder):/i.exec(location)?.slice(1).join('').toLowerCase() ?? '';
 }
 
-const STORES = {
-  s3: ['s3', 's3a', 's3n', 'oss'],
-  gcs: ['gs', 'gcs'],
-  azure: ['abfs', 'abfss', 'wasb', 'wasbs'],
-  web: ['http', 'https'],
-};
-
-export type Store = keyof typeof STORES;
-
 /** The kind of server that holds a location, where it is one that can be read. */
 export function storeOf(location: string): Store | undefined {
-  const scheme = schemeOf(location);
-  return (Object.keys(STORES) as Store[]).find((store) => STORES[store].includes(scheme));
+  return storeOfScheme(schemeOf(location));
 }
 
 /** The server or bucket of a location, spelled alike for `s3://` and `s3a://`. */
 export function hostOf(location: string): string {
   const store = storeOf(location);
-  return `${store && store !== 'web' ? STORES[store][0] : schemeOf(location)}://${authorityOf(location).toLowerCase()}`;
+  return `${store && store !== 'web' ? STORES[store].schemes[0] : schemeOf(location)}://${authorityOf(location).toLowerCase()}`;
 }
 
 export function join(folder: string, ...names: string[]): string {

@@ -1,15 +1,20 @@
+/**
+ * Where each store's requests go, and with whose credentials. `own` is what the user configured, and `named` is what
+ * the catalog says. The user's endpoint wins. The user's credentials go only there or to the provider's standard
+ * endpoint, never to one that only a catalog named.
+ */
+
+import { type ObjectStore, STORES } from '../../base/stores.ts';
 import { type AzureSecret, azureParts } from '../../storage/stores/azure.ts';
 import { GCS_ENDPOINT } from '../../storage/stores/gcs.ts';
 import type { CredentialSource } from '../../storage/stores/refusal.ts';
 import { isTrue, layered, type Properties, serverUrl } from '../settings/properties.ts';
 
-// Where each store's requests go, and with whose credentials. `own` is what the user configured and `named` what the
-// catalog says. The user's endpoint wins; the user's credentials go only there, or to the provider's standard one.
-
 const AMAZON_S3 = /^https:\/\/s3(-fips)?(\.dualstack)?(\.[a-z]{2}(-[a-z]+)+-\d)?\.amazonaws\.com(\.cn)?$/;
 const PUBLIC_HOST = /\.(?!(internal|local|localhost|svc)$)[a-z]+$/;
 
-function endpointOf(key: string, own: Properties, named: Properties, isStandard: (endpoint: string) => boolean) {
+function endpointOf(store: ObjectStore, own: Properties, named: Properties, isStandard: (endpoint: string) => boolean) {
+  const key = STORES[store].settings.endpoint;
   const typed = own[key] ?? named[key];
   const endpoint = typed ? serverUrl(typed) : undefined;
   const isCatalogs = endpoint !== undefined && !own[key] && !isStandard(endpoint);
@@ -22,7 +27,7 @@ export function s3Plan(own: Properties, named: Properties) {
   // The environment's endpoint is the user's too, but yields to a catalog's.
   const ambient = own['s3.default-endpoint'] && serverUrl(own['s3.default-endpoint']);
   const isKnown = (endpoint: string) => AMAZON_S3.test(endpoint) || endpoint === ambient;
-  const plan = endpointOf('s3.endpoint', own, { ...(ambient && { 's3.endpoint': ambient }), ...named }, isKnown);
+  const plan = endpointOf('s3', own, { ...(ambient && { 's3.endpoint': ambient }), ...named }, isKnown);
   const source = own['s3.endpoint'] ? own : { ...named, ...own };
   const style = source['s3.path-style-access'];
   // A catalog that names no style means virtual hosts, as in Java, where its endpoint's name can have them.
@@ -59,7 +64,7 @@ function s3Headers(properties: Properties): Record<string, string> {
 }
 
 export function gcsPlan(own: Properties, named: Properties) {
-  const plan = endpointOf('gcs.service.host', own, named, (endpoint) => endpoint === GCS_ENDPOINT);
+  const plan = endpointOf('gcs', own, named, (endpoint) => endpoint === GCS_ENDPOINT);
   const { secret, credentials } = pick(named['gcs.oauth2.token'], own['gcs.oauth2.token'], plan.isCatalogs);
   return { ...plan, credentials, token: secret, userProject: own['gcs.user-project'] ?? named['gcs.user-project'] };
 }
@@ -67,7 +72,7 @@ export function gcsPlan(own: Properties, named: Properties) {
 export function azurePlan(given: Properties, vended: Properties, location: string) {
   const { account, host, standardEndpoint } = azureParts(location);
   const [own, named] = [azureSettings(given, account), azureSettings(vended, account)];
-  const plan = endpointOf('adls.endpoint', own, named, (endpoint) => endpoint === standardEndpoint);
+  const plan = endpointOf('azure', own, named, (endpoint) => endpoint === standardEndpoint);
   const hosts = [host, host.replace('.blob.', '.dfs.'), host.replace('.dfs.', '.blob.'), account];
   const secretIn = (properties: Properties): AzureSecret | undefined => {
     const unscoped = (properties['adls.account-name'] ?? account) === account ? properties : {};

@@ -1,4 +1,5 @@
 import { fail } from '../../base/problem.ts';
+import { STORES } from '../../base/stores.ts';
 import { hostOf, storeOf } from '../../storage/location.ts';
 import type { Properties } from '../settings/properties.ts';
 
@@ -7,8 +8,6 @@ declare module '../../base/problem.ts' {
     'host-unapproved': { host: string };
   }
 }
-
-const ENDPOINT = { s3: 's3.endpoint', gcs: 'gcs.service.host', azure: 'adls.endpoint' };
 
 /** The servers and buckets that the relay may ask. A link or a table's file can name any, so others need a click. */
 export class HostRules {
@@ -24,7 +23,8 @@ export class HostRules {
     const store = storeOf(location);
     // Nothing is sent for a scheme that cannot be read.
     const isConfigured =
-      store === undefined || (store !== 'web' && Boolean(own[ENDPOINT[store]] ?? own[`${store}.default-endpoint`]));
+      store === undefined ||
+      (store !== 'web' && Boolean(own[STORES[store].settings.endpoint] ?? own[`${store}.default-endpoint`]));
     if (!isConfigured && !this.#approved.has(host) && !named.includes(host)) fail({ code: 'host-unapproved', host });
   }
 }

@@ -1,4 +1,5 @@
 import { fail, problemOf } from '../../base/problem.ts';
+import type { Store } from '../../base/stores.ts';
 import type { HttpClient } from '../../storage/http/client.ts';
 import { signV4 } from '../../storage/http/sigv4.ts';
 import { schemeOf, storeOf } from '../../storage/location.ts';
@@ -55,8 +56,8 @@ export function remoteStorage(http: HttpClient, own: OwnSettings, grant?: TableG
   }
 
   const { properties } = own;
-  const via = (store: string) => http.via(storageRoute(properties, store));
-  const stores = {
+  const via = (store: Store) => http.via(storageRoute(properties, store));
+  const stores: Record<Store, Storage> = {
     s3: s3Storage(via('s3'), s3Access),
     gcs: gcsStorage(via('gcs'), async (location) => {
       const plan = gcsPlan(properties, await namedFor(location));

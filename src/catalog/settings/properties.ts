@@ -1,5 +1,6 @@
 import { fail } from '../../base/problem.ts';
 import { publicUrl } from '../../base/secrets.ts';
+import { isStoreSetting } from '../../base/stores.ts';
 import { unwrap } from '../../base/typed.ts';
 import type { AwsKeys } from '../../storage/http/sigv4.ts';
 import { catalogTypeOf } from './catalog-type.ts';
@@ -59,11 +60,11 @@ export function layered(...layers: Properties[]): Properties {
   return merged;
 }
 
-const STORAGE = /^(s3|client|gcs|adls|auth\.google)\.|^ssl\.cabundle$/;
+const SHARED_BY_STORES = /^(client|auth\.google)\.|^ssl\.cabundle$/;
 
 /** The settings that belong to storage, and so hold for any catalog. */
 export function storageProperties(properties: Properties): Properties {
-  const kept = Object.entries(properties).filter(([name]) => STORAGE.test(name));
+  const kept = Object.entries(properties).filter(([name]) => isStoreSetting(name) || SHARED_BY_STORES.test(name));
   // As `auth.type` it would sign in to every catalog too.
   return { ...Object.fromEntries(kept), ...(properties['auth.type'] === 'entra' && { 'adls.auth-type': 'entra' }) };
 }

@@ -1,7 +1,8 @@
 import { formatIdentifier } from '../../base/identifier.ts';
 import { fail, isAbort, type Problem, problemOf } from '../../base/problem.ts';
+import type { Store } from '../../base/stores.ts';
 import type { TableAddress } from '../../catalog/opened.ts';
-import { type Store, storeOf } from '../../storage/location.ts';
+import { storeOf } from '../../storage/location.ts';
 import type { Context } from '../session.ts';
 import { walkCatalog } from './browse.ts';
 

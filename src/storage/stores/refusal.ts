@@ -1,5 +1,6 @@
 import { decodeUtf8 } from '../../base/bytes.ts';
 import { fail } from '../../base/problem.ts';
+import type { ObjectStore } from '../../base/stores.ts';
 import type { Reply } from '../http/client.ts';
 import { elementText } from '../http/markup.ts';
 
@@ -10,7 +11,7 @@ declare module '../../base/problem.ts' {
   interface ProblemCodes {
     'storage-refused': {
       file: string;
-      store: 's3' | 'gcs' | 'azure';
+      store: ObjectStore;
       endpoint: string;
       status: number;
       /** The store's name for the error, such as `AccessDenied`. */
@@ -31,7 +32,7 @@ export function errorField(reply: Reply, name: string): string | undefined {
 }
 
 /** Only the error's code is kept: its text can quote the request, with its token. */
-export function checkRefusal(reply: Reply, file: string, store: 's3' | 'gcs' | 'azure', access: StoreAccess): Reply {
+export function checkRefusal(reply: Reply, file: string, store: ObjectStore, access: StoreAccess): Reply {
   const { status } = reply;
   const reason = errorField(reply, 'Code')?.slice(0, 80) ?? '';
   if (status === 401 || status === 403 || (status < 500 && /token|accesskey|PublicAccess/i.test(reason))) {

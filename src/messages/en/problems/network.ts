@@ -1,3 +1,4 @@
+import { STORES } from '../../../base/stores.ts';
 import type { CredentialSource } from '../../../storage/stores/refusal.ts';
 import type { ProblemWordings } from './wording.ts';
 
@@ -17,8 +18,6 @@ const REFUSED: Record<CredentialSource, (file: string, answer: string) => string
   signed: (file, answer) => `${file} was refused with the catalog’s signature (${answer}).`,
   withheld: (file, answer) => `${file} needs credentials (${answer}), and the catalog gave none.`,
 };
-
-const ENDPOINT_PROPERTY = { s3: 's3.endpoint', gcs: 'gcs.service.host', azure: 'adls.endpoint' };
 
 const REASONS: Record<string, string> = {
   InvalidAccessKeyId: 'The store does not know this access key. If it is not Amazon S3, set s3.endpoint.',
@@ -98,7 +97,7 @@ export const networkProblems = {
     message: REFUSED[credentials](file, `${status} ${reason}`.trim()),
     hint:
       credentials === 'withheld'
-        ? `Your own go only to an endpoint that you set. To use them here, set ${ENDPOINT_PROPERTY[store]} to ${endpoint}.`
+        ? `Your own go only to an endpoint that you set. To use them here, set ${STORES[store].settings.endpoint} to ${endpoint}.`
         : credentials === 'none'
           ? CREDENTIALS_FOR[store]
           : Object.hasOwn(REASONS, reason)

@@ -1,3 +1,4 @@
+import { STORES } from '../../../base/stores.ts';
 import type { CredentialSource } from '../../../storage/stores/refusal.ts';
 import type { ProblemWordings } from '../../en/problems/wording.ts';
 import { count } from '../../figures.ts';
@@ -19,8 +20,6 @@ const REFUSED: Record<CredentialSource, (file: string, answer: string) => string
   signed: (file, answer) => `カタログの署名では、${file} へのアクセスが拒否されました（${answer}）。`,
   withheld: (file, answer) => `${file} には認証情報が必要ですが（${answer}）、カタログからは払い出されませんでした。`,
 };
-
-const ENDPOINT_PROPERTY = { s3: 's3.endpoint', gcs: 'gcs.service.host', azure: 'adls.endpoint' };
 
 const REASONS = new Map([
   [
@@ -109,7 +108,7 @@ export const networkProblems = {
     message: REFUSED[credentials](file, `${status} ${reason}`.trim()),
     hint:
       credentials === 'withheld'
-        ? `ご自身の認証情報は、ご自身で設定したエンドポイントにしか送りません。ここで使うには、${ENDPOINT_PROPERTY[store]} を ${endpoint} に設定してください。`
+        ? `ご自身の認証情報は、ご自身で設定したエンドポイントにしか送りません。ここで使うには、${STORES[store].settings.endpoint} を ${endpoint} に設定してください。`
         : credentials === 'none'
           ? CREDENTIALS_FOR[store]
           : REASONS.get(reason),
