@@ -10,7 +10,7 @@ export const NANOS_PER_SECOND = 1_000_000_000n;
 export const NANOS_PER_DAY = 86_400n * NANOS_PER_SECOND;
 
 const DAYS_PER_ERA = 146_097;
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export function floorDiv(a: bigint, b: bigint): bigint {
   const quotient = a / b;

@@ -2,7 +2,7 @@
 import { countOf } from '../base/count.ts';
 import { fail } from '../base/problem.ts';
 import { type Checkup, type CheckupRequest, checkup } from '../explorer/warehouse/checkup.ts';
-import type { Rule, Severity } from '../iceberg/inspect/health/finding.ts';
+import { type Severity, TRAITS } from '../iceberg/inspect/health/finding.ts';
 import type { Value } from '../iceberg/spec/values.ts';
 import { concernText } from '../messages/concern-text.ts';
 import type { Messages } from '../messages/index.ts';
@@ -64,20 +64,10 @@ export async function checkupReport(
   };
 }
 
-/** Their statements cannot be undone, or change how the table is partitioned. */
-const WEIGHTY: Rule[] = [
-  'large-metadata',
-  'old-snapshots',
-  'old-refs',
-  'orphan-files',
-  'fine-partitions',
-  'skewed-partitions',
-];
-
 /** A name may hold a line break, and a backslash at the end would run Spark's comment on into the next line. */
 const comment = (text: string) => `-- ${text.replace(/\r\n?|\n/g, '\n-- ').replace(/\\$/gm, '\\ ')}`;
 
-/** What is weighty is commented out, as is all that is for a table with a critical finding or an unsure name. */
+/** A fix is commented out where its rule says so, and where its table has a critical finding or an unsure name. */
 export function scriptOf(result: Checkup, engine: Engine, messages: Messages): string {
   const words = messages.warehouse.script;
   const damaged = new Set(
@@ -94,7 +84,7 @@ export function scriptOf(result: Checkup, engine: Engine, messages: Messages): s
     seen.add(key);
     const why = comment(printable(`${concern.table.id}: ${concernText(messages, concern).message}`));
     const commented = `${why}\n${comment(statements)}`;
-    if (WEIGHTY.includes(concern.rule) || damaged.has(concern.table.id)) held.push(commented);
+    if (TRAITS[concern.rule].holdsFix || damaged.has(concern.table.id)) held.push(commented);
     else if (namesakes.has(concern.table.id)) unsure.push(commented);
     else live.push(`${why}\n${statements}`);
   }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { DAY_MS } from '../../iceberg/inspect/health/finding.ts';
+import { DAY_MS } from '../../base/calendar.ts';
 import { currentLayout, layoutStatements } from '../../iceberg/inspect/layout/table-layout.ts';
 import { resolveRef } from '../../iceberg/table/refs.ts';
 import { copyOf, FAULTS, FAULTY, healthOf, tableWith } from '../../testing/faulty-tables.ts';

@@ -1,9 +1,10 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { DAY_MS } from '../../base/calendar.ts';
 import type { Problem } from '../../base/problem.ts';
 import { Work } from '../../base/work.ts';
-import { DAY_MS, RULES } from '../../iceberg/inspect/health/finding.ts';
+import { RULES } from '../../iceberg/inspect/health/finding.ts';
 import { addOrphan, copyOf, dataFile, FAULTS, FAULTY, healthOf, tableWith } from '../../testing/faulty-tables.ts';
 import { answersOf, FIXTURES, openFixture } from '../../testing/fixtures.ts';
 import { newContext } from '../../testing/meta-answers.ts';

@@ -3,7 +3,7 @@
 import type { Problem } from '../../base/problem.ts';
 import { readAhead, Work } from '../../base/work.ts';
 import { guessedName } from '../../catalog/folder/guessed-name.ts';
-import { type Finding, RULES, SEVERITIES, type Severity } from '../../iceberg/inspect/health/finding.ts';
+import { type Finding, RULES, SEVERITIES, type Severity, TRAITS } from '../../iceberg/inspect/health/finding.ts';
 import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { overdue } from '../../iceberg/profile/unusual.ts';
 import { type Check, health } from '../health/health.ts';
@@ -52,10 +52,10 @@ const COMMITS = { told: 10, read: 40 };
 /** Within a severity, wrong data comes before slow reads. */
 const ORDER: Concern['rule'][] = [
   'cannot-check',
-  ...RULES.slice(0, 3),
+  ...RULES.filter((rule) => TRAITS[rule].harmsData),
   'unusual-commit',
   'load-overdue',
-  ...RULES.slice(3),
+  ...RULES.filter((rule) => !TRAITS[rule].harmsData),
 ];
 
 async function checkTable({ address }: Listed, request: CheckupRequest, context: Context): Promise<Checked> {

@@ -1,4 +1,6 @@
 /** The two procedures that delete files. Only those in memory ever go. */
+
+import { DAY_MS } from '../../base/calendar.ts';
 import { readAhead, type Work } from '../../base/work.ts';
 import { ancestorsOf, type Snapshot, type TableMetadata } from '../../iceberg/spec/metadata.ts';
 import { MANIFESTS_AHEAD, type Table } from '../../iceberg/table/table.ts';
@@ -10,8 +12,6 @@ import type { FileKind, FileNote } from '../outcome.ts';
 import { broken } from '../problems.ts';
 import { snapshotWithId } from '../statements/alter.ts';
 import { type Arguments, oneRow, type Procedure } from './arguments.ts';
-
-const DAY_MS = 86_400_000;
 
 async function reachable(table: Table, snapshots: Iterable<Snapshot>, work: Work): Promise<Map<string, FileNote>> {
   const found = new Map<string, FileNote>();

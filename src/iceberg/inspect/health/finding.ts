@@ -6,26 +6,35 @@ import type { MetaName } from '../meta/names.ts';
 export const SEVERITIES = ['critical', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+interface RuleTraits {
+  /** Whether queries can fail or give wrong rows, rather than only cost more. A warehouse's checkup lists these first. */
+  harmsData: boolean;
+  /** Whether a warehouse's script comments the fix out, since it cannot be undone or changes the partitioning. */
+  holdsFix: boolean;
+}
+
 /** Findings of one severity come in this order. */
-export const RULES = [
-  'missing-files',
-  'false-statistics',
-  'broken-history',
-  'piled-deletes',
-  'small-files',
-  'fine-partitions',
-  'skewed-partitions',
-  'unsorted-files',
-  'large-metadata',
-  'small-manifests',
-  'overlapping-manifests',
-  'dangling-deletes',
-  'missing-statistics',
-  'old-snapshots',
-  'old-refs',
-  'orphan-files',
-] as const;
-export type Rule = (typeof RULES)[number];
+export const TRAITS = {
+  'missing-files': { harmsData: true, holdsFix: false },
+  'false-statistics': { harmsData: true, holdsFix: false },
+  'broken-history': { harmsData: true, holdsFix: false },
+  'piled-deletes': { harmsData: false, holdsFix: false },
+  'small-files': { harmsData: false, holdsFix: false },
+  'fine-partitions': { harmsData: false, holdsFix: true },
+  'skewed-partitions': { harmsData: false, holdsFix: true },
+  'unsorted-files': { harmsData: false, holdsFix: false },
+  'large-metadata': { harmsData: false, holdsFix: true },
+  'small-manifests': { harmsData: false, holdsFix: false },
+  'overlapping-manifests': { harmsData: false, holdsFix: false },
+  'dangling-deletes': { harmsData: false, holdsFix: false },
+  'missing-statistics': { harmsData: false, holdsFix: false },
+  'old-snapshots': { harmsData: false, holdsFix: true },
+  'old-refs': { harmsData: false, holdsFix: true },
+  'orphan-files': { harmsData: false, holdsFix: true },
+} satisfies Record<string, RuleTraits>;
+
+export type Rule = keyof typeof TRAITS;
+export const RULES = Object.keys(TRAITS) as Rule[];
 
 export interface Threshold {
   value: number;
@@ -68,7 +77,6 @@ export interface Subject {
 }
 
 export const EXAMPLES = 20;
-export const DAY_MS = 86_400_000;
 
 export function worstFirst(findings: Finding[]): Finding[] {
   const rank = ({ severity, rule }: Finding) => SEVERITIES.indexOf(severity) * RULES.length + RULES.indexOf(rule);

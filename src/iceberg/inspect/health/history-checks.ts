@@ -1,9 +1,10 @@
 /** The checks that need only the metadata file. */
 import { encodeUtf8 } from '../../../base/bytes.ts';
+import { DAY_MS } from '../../../base/calendar.ts';
 import { sqlName } from '../../../base/sql-dialects.ts';
 import { quoteString } from '../../../base/sql-tokens.ts';
 import { type Json, stringifyJson } from '../../../formats/json.ts';
-import { DAY_MS, EXAMPLES, type Finding, type Subject } from './finding.ts';
+import { EXAMPLES, type Finding, type Subject } from './finding.ts';
 import { expiryFix, expiryOf, maxRefAge, maxSnapshotAge } from './retention.ts';
 import { NO_FIX, sparkAlter } from './statements.ts';
 

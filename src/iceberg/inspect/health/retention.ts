@@ -1,8 +1,10 @@
 /** Which snapshots and refs survive `expire_snapshots`, by the spec's retention policy. */
+
+import { DAY_MS } from '../../../base/calendar.ts';
 import { sqlName } from '../../../base/sql-dialects.ts';
 import { ancestorsOf, type Snapshot, type SnapshotRef } from '../../spec/metadata.ts';
 import type { Table } from '../../table/table.ts';
-import { DAY_MS, type Fix, type Subject, setting } from './finding.ts';
+import { type Fix, type Subject, setting } from './finding.ts';
 import { ifCollectable, runnable, sparkCall, sparkTimestamp, trinoDuration, trinoExecute } from './statements.ts';
 
 /** The procedure's arguments. The table's properties stand in for those left out, and a branch's own settings win. */

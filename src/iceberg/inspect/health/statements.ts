@@ -1,8 +1,8 @@
 /** Maintenance statements. Unless the table's name has a catalog, they are for a session that is in it. */
-import { formatDateTime } from '../../../base/calendar.ts';
+import { DAY_MS, formatDateTime } from '../../../base/calendar.ts';
 import { sqlName, sqlString } from '../../../base/sql-dialects.ts';
 import { tableSql } from '../../../base/sql-table.ts';
-import { DAY_MS, type Fix, type Subject } from './finding.ts';
+import { type Fix, type Subject } from './finding.ts';
 
 /** Each value is SQL already; an undefined one is left out. */
 type Arguments = Record<string, string | number | boolean | undefined>;
