@@ -15,7 +15,7 @@ declare module '../base/problem.ts' {
 export function askedFilter(
   { where = '', zone }: { where?: string | undefined; zone: string },
   { table, schema }: { table: Table; schema: Schema },
-  work: Work,
+  work: Pick<Work, 'notice'>,
 ): Filter | undefined {
   const onRemark = ({ kind, from, to }: Remark) =>
     work.notice({ code: 'predicate-remark', kind, text: where.slice(from, to) });

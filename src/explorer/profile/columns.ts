@@ -1,7 +1,7 @@
 /** Each column's figures: from the manifests at once, and from its values on request. */
 import { formatDecimal } from '../../base/numbers.ts';
 import type { Profile } from '../../iceberg/profile/profile.ts';
-import { estimatedDistinct, type Profiles, profileAll, profileSample, storedRows } from '../../iceberg/profile/read.ts';
+import { estimatedDistinct, type Profiles, profileAll, profileSample } from '../../iceberg/profile/read.ts';
 import { type Recorded, RecordedFigures } from '../../iceberg/profile/recorded.ts';
 import { tasksOf } from '../../iceberg/read/scan.ts';
 import { keptEntries } from '../../iceberg/scan/plan.ts';
@@ -13,7 +13,6 @@ import { pathSql } from '../../iceberg/sql/names.ts';
 import { literalSql } from '../../iceberg/sql/print.ts';
 import { conditionIn } from '../../iceberg/sql/select.ts';
 import type { ReadCost } from '../budget.ts';
-import { askedFilter } from '../predicate.ts';
 import { type PruneRequest, plannedOf } from '../prune/planned.ts';
 import { type Context, tableMemo } from '../session.ts';
 
@@ -73,16 +72,16 @@ const profiles = tableMemo<Profiles>(16);
 export async function recordedColumns(request: PruneRequest, context: Context) {
   const planned = await plannedOf(request, context);
   const { plan, schema, key } = planned;
-  askedFilter(request, { ...planned, table: plan.table }, context.work);
+  for (const remark of planned.remarks) context.work.notice(remark);
   const tasks = await tasksOf(plan, context.work);
   const columns = [...fieldsById(schema).values()];
   const recorded = await figures(plan.table, key, context.work, async (work) => {
     const all = new RecordedFigures(plan.table, columns);
-    const data = plan.manifests.filter(({ file, manifest }) => manifest && file.content === 'data');
+    const data = plan.dataManifests();
     for (const [done, own] of data.entries()) {
       await work.pause();
       work.progress('manifests', done, data.length);
-      await all.add(own.manifest!, [...keptEntries(own)]);
+      await all.add(own.manifest, [...keptEntries(own)]);
     }
     return columns.map((_, i) => all.of(i));
   });
@@ -140,10 +139,10 @@ export async function profilesOf(
   const tasks = await tasksOf(plan, context.work);
   const columns = request.ids.flatMap((id) => fieldsById(schema).get(id) ?? []);
   const isAll =
-    request.scan || (tasks.bytes <= SMALL.bytes && tasks.length <= SMALL.files && storedRows(tasks) <= SMALL.rows);
+    request.scan || (tasks.bytes <= SMALL.bytes && tasks.length <= SMALL.files && tasks.storedRows() <= SMALL.rows);
   const read = isAll ? profileAll : profileSample;
   const found = await profiles(plan.table, [...key, isAll, request.ids], context.work, (work) =>
-    read(plan.table, tasks, plan.filter, columns, work),
+    read(tasks, columns, work),
   );
   return { ...found, columns };
 }

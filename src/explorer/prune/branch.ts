@@ -45,19 +45,15 @@ export function plannedManifest({ manifests }: Plan, path: string): PlannedManif
   return manifests.find(({ file }) => file.path === path) ?? fail({ code: 'not-in-snapshot', file: path });
 }
 
-export function manifestEvidence(
-  { plan, stages }: Planned,
-  { file, skipped }: PlannedManifest,
-  zone: string,
-): Evidence {
+export function manifestEvidence({ plan }: Planned, { file, skipped }: PlannedManifest, zone: string): Evidence {
   return skipped === 'empty'
     ? EMPTY
-    : evidenceOf(explainManifest(stages, file), plan.table.metadata.specs.get(file.specId), zone);
+    : evidenceOf(explainManifest(plan.stages, file), plan.table.metadata.specs.get(file.specId), zone);
 }
 
 /** A function from an entry's index to its evidence. */
-export async function entryEvidence({ stages }: Planned, { manifest, verdicts }: PlannedManifest, zone: string) {
-  const explain = await entryExplainer(stages, manifest!);
+export async function entryEvidence({ plan }: Planned, { manifest, verdicts }: PlannedManifest, zone: string) {
+  const explain = await entryExplainer(plan.stages, manifest!);
   return (index: number): Evidence => {
     const isEmpty = VERDICTS[verdicts[index]!] === 'statistics' && manifest!.entries.recordCounts[index] === 0;
     return isEmpty ? EMPTY : evidenceOf(explain(index), manifest!.spec, zone);

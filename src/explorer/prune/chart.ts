@@ -86,7 +86,7 @@ export function chartOf(
   );
 }
 
-async function withAllOpened({ table, filter, manifests }: Plan, work: Work): Promise<Plan> {
+async function withAllOpened({ table, filter, manifests, stages }: Plan, work: Work): Promise<Plan> {
   const open = async (planned: PlannedManifest): Promise<PlannedManifest> => {
     if (planned.skipped !== 'ranges' || planned.file.content !== 'data') return planned;
     const manifest = await table.manifest(planned.file);
@@ -99,7 +99,7 @@ async function withAllOpened({ table, filter, manifests }: Plan, work: Work): Pr
   const all: PlannedManifest[] = [];
   for await (const planned of readAhead(manifests, MANIFESTS_AHEAD, work, open))
     work.progress('manifests', all.push(planned), manifests.length);
-  return new Plan(table, filter, all);
+  return new Plan(table, filter, all, stages);
 }
 
 async function makeChart({ table, manifests, filter }: Plan, column: Column, zone: string, work: Work): Promise<Chart> {

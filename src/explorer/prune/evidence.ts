@@ -1,4 +1,4 @@
-import { CANNOT_MATCH, type Finding, OUTCOMES, type Outcome, type Reason } from '../../iceberg/expr/evaluator.ts';
+import { CANNOT_MATCH, type LeafFinding, OUTCOMES, type Outcome, type Reason } from '../../iceberg/expr/evaluator.ts';
 import type { Column, Leaf, Loss } from '../../iceberg/expr/expression.ts';
 import type { Explanation } from '../../iceberg/scan/explain.ts';
 import type { Stage } from '../../iceberg/scan/stages.ts';
@@ -47,7 +47,7 @@ export function evidenceOf(
   zone: string,
 ): Evidence {
   const display = displayer(stage === 'statistics' ? undefined : spec, zone);
-  const factOf = ({ leaf: { column, op, values }, stats, reason, loss }: Finding): Fact => {
+  const factOf = ({ leaf: { column, op, values }, stats, reason, loss }: LeafFinding): Fact => {
     const [lower, upper] = [stats.lower, stats.upper].map((bound) =>
       bound === null ? undefined : display(column, bound),
     );

@@ -1,9 +1,7 @@
-import { TRUE } from '../../iceberg/expr/expression.ts';
+import type { Problem } from '../../base/problem.ts';
 import { type Plan, planScan } from '../../iceberg/scan/plan.ts';
-import { Stages } from '../../iceberg/scan/stages.ts';
-import { partitionFieldsOf } from '../../iceberg/spec/metadata.ts';
-import { compileFilter } from '../../iceberg/sql/filter.ts';
 import type { TableState } from '../../iceberg/table/refs.ts';
+import { askedFilter } from '../predicate.ts';
 import { type Context, type StateRequest, stateOf, tableMemo } from '../session.ts';
 
 export interface PruneRequest extends StateRequest {
@@ -12,7 +10,8 @@ export interface PruneRequest extends StateRequest {
 
 export interface Planned extends TableState {
   plan: Plan;
-  stages: Stages;
+  /** Notices about parts of the predicate, for a question that does not show them as diagnoses. */
+  remarks: Problem[];
   /** Tells this plan from the table's others, for keeping what is derived from it. */
   key: unknown[];
 }
@@ -24,9 +23,10 @@ export async function plannedOf(request: PruneRequest, context: Context): Promis
   const { where = '', zone } = request;
   const key = [state.snapshot?.snapshotId, state.schema.schemaId, zone, where];
   return plans(table, key, context.work, async (work) => {
-    const filter = compileFilter(where, state.schema, { zone, partitions: partitionFieldsOf(table.metadata) });
+    const remarks: Problem[] = [];
+    const filter = askedFilter(request, { table, ...state }, { notice: (remark) => remarks.push(remark) });
     const plan = await planScan(table, state, filter, work);
-    return { ...state, plan, key, stages: new Stages(table, filter?.expression ?? TRUE) };
+    return { ...state, plan, key, remarks };
   });
 }
 

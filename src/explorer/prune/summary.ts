@@ -111,7 +111,7 @@ function tidy(expression: Expression): Expression {
   return junction(expression.op, merged);
 }
 
-function projectionsOf({ plan: { table, filter, manifests }, stages }: Planned, zone: string): Prune['projections'] {
+function projectionsOf({ plan: { table, filter, manifests, stages } }: Planned, zone: string): Prune['projections'] {
   const used = new Set(manifests.filter(({ skipped }) => skipped !== 'empty').map(({ file }) => file.specId));
   return [...table.metadata.specs.values()]
     .filter(({ specId }) => used.has(specId))

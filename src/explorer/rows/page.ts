@@ -1,10 +1,14 @@
+/**
+ * One screen of the Rows view. Without a sort, a `RowIndex` finds the rows at an offset. With one, the places of the
+ * first rows are found from the sorted column alone, and only those on the screen are read whole. Both are kept
+ * between screens. Values become text last, in `toCell`.
+ */
 import { LIMITS } from '../../base/limits.ts';
 import type { Problem } from '../../base/problem.ts';
 import { quoteName } from '../../base/sql-tokens.ts';
 import { tasksOf } from '../../iceberg/read/scan.ts';
 import { type Place, rowsAt } from '../../iceberg/read/sorted.ts';
-import { type Plan, planScan } from '../../iceberg/scan/plan.ts';
-import type { TaskList } from '../../iceberg/scan/task-list.ts';
+import { planScan } from '../../iceberg/scan/plan.ts';
 import { isOrdered, LINEAGE_FIELDS } from '../../iceberg/spec/types.ts';
 import { literalSql } from '../../iceberg/sql/print.ts';
 import { conditionIn } from '../../iceberg/sql/select.ts';
@@ -45,7 +49,7 @@ export interface RowsPage {
 // A scan this small is counted unasked.
 const SMALL_SCAN = { bytes: 16 * 2 ** 20, files: 300 };
 
-const indexes = tableMemo<{ plan: Plan; tasks: TaskList; index: RowIndex }>(4);
+const indexes = tableMemo<RowIndex>(4);
 
 const orders = tableMemo<Place[]>(2);
 
@@ -58,22 +62,21 @@ export async function rowValues(request: RowsPageRequest, context: Context) {
   const fields = [...own, ...LINEAGE_FIELDS];
   const filter = askedFilter(request, { table, ...state }, context.work);
   const key = [state.snapshot?.snapshotId, state.schema.schemaId, where, zone];
-  const { plan, tasks, index } = await indexes(table, key, context.work, async (work) => {
-    const planned = await planScan(table, state, filter, work);
-    const all = await tasksOf(planned, work);
-    return { plan: planned, tasks: all, index: new RowIndex(table, state.snapshot, all, filter) };
+  const index = await indexes(table, key, context.work, async (work) => {
+    const tasks = await tasksOf(await planScan(table, state, filter, work), work);
+    return new RowIndex(tasks, state.snapshot);
   });
   const common = { index, own, fields, schema: state.schema };
   if (!order) return { ...common, sorted: undefined, rows: await index.rows(offset, limit, fields, context.work) };
-  // Scrolling on sorts again only now and then.
+  // More rows are sorted than are asked for, up to the next power of 4, so that scrolling seldom sorts again.
   const count = Math.max(
     offset + limit,
     Math.min(LIMITS.sortedRows, 4 ** Math.ceil(Math.log2(Math.max(256, offset + limit)) / 2)),
   );
   const places = await orders(table, [...key, request.sort, count], context.work, (work) =>
-    sortedPlaces(plan, tasks, order, count, work),
+    sortedPlaces(index.tasks, order, count, work),
   );
-  const rows = await rowsAt(table, tasks, places.slice(offset, offset + limit), fields, context.work);
+  const rows = await rowsAt(index.tasks, places.slice(offset, offset + limit), fields, context.work);
   return { ...common, sorted: { rows: places.length, isAll: places.length < count }, rows };
 }
 

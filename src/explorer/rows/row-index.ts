@@ -1,3 +1,9 @@
+/**
+ * Finds the nth matching row of a scan, reading no further than that takes. It keeps how many rows match in each file
+ * and row group that it has counted, and steps over those that lie before the offset. Without a filter, most files'
+ * counts come from the manifests, so a jump to the last row opens few files. A file that fails counts as empty, and is
+ * listed in `failures`.
+ */
 import { Cache } from '../../base/cache.ts';
 import { isAbort, type Problem, problemOf } from '../../base/problem.ts';
 import { concatRows } from '../../base/sorted.ts';
@@ -11,8 +17,6 @@ import { isDeletionVector } from '../../iceberg/spec/manifest.ts';
 import type { Snapshot } from '../../iceberg/spec/metadata.ts';
 import type { Field } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
-import type { Filter } from '../../iceberg/sql/filter.ts';
-import type { Table } from '../../iceberg/table/table.ts';
 import type { ReadCost } from '../budget.ts';
 import { scanCost } from './scan.ts';
 
@@ -21,26 +25,25 @@ const selections = new Cache<Uint32Array>(64 * 2 ** 20, ({ byteLength }) => byte
 let indexCount = 0;
 
 // With this many files lost and none read, the data is not there, and a million more requests would not find it.
-const LOSSES_TO_GIVE_UP = 100;
+const MOST_LOST_FILES = 100;
 
-/** Finds the nth matching row of a scan, reading no further than that takes. A file that fails counts as empty. */
 export class RowIndex {
+  readonly tasks: TaskList;
   readonly cost: ReadCost;
   readonly notices: Problem[] = [];
   readonly #id = indexCount++;
-  readonly #tasks: TaskList;
   /** Each file's matching rows; NaN until that is known. */
   readonly #counts: Float64Array;
   /** For a file that has been opened, the matching rows in each row group that has been counted, from the first on. */
   readonly #groupCounts = new Map<number, number[]>();
   readonly #problems = new Map<number, Problem>();
-  #losses = 0;
+  #lostFiles = 0;
   #isDistrusting = false;
-  readonly #filter: Filter | undefined;
   readonly #reader: RowReader;
 
-  constructor(table: Table, snapshot: Snapshot | undefined, tasks: TaskList, filter: Filter | undefined) {
-    this.#tasks = tasks;
+  constructor(tasks: TaskList, snapshot: Snapshot | undefined) {
+    const { table, filter } = tasks.plan;
+    this.tasks = tasks;
     this.#counts = new Float64Array(tasks.length).fill(Number.NaN);
     let stored = 0;
     for (let i = 0; !filter && i < tasks.length; i++) {
@@ -50,7 +53,6 @@ export class RowIndex {
     }
     if (disputedRows(snapshot, stored) !== undefined) this.#counts.fill(Number.NaN);
     this.cost = scanCost(tasks);
-    this.#filter = filter;
     // It outlives each page's question, so a cancel takes effect between batches.
     this.#reader = new RowReader(table, new Work({ onNotice: (notice) => this.notices.push(notice) }));
   }
@@ -63,7 +65,7 @@ export class RowIndex {
       const count = this.#counts[i]!;
       if (Number.isNaN(count)) {
         uncounted.files++;
-        uncounted.bytes += this.#tasks.outline(i).fileSizeInBytes;
+        uncounted.bytes += this.tasks.outline(i).fileSizeInBytes;
       } else rows += count;
     }
     for (const [i, counts] of this.#groupCounts) if (Number.isNaN(this.#counts[i])) rows += sum(counts);
@@ -75,7 +77,7 @@ export class RowIndex {
     const { size } = this.#problems;
     return (
       size === this.#groupCounts.size &&
-      (this.#losses >= LOSSES_TO_GIVE_UP || (size > 0 && size === this.#tasks.length))
+      (this.#lostFiles >= MOST_LOST_FILES || (size > 0 && size === this.tasks.length))
     );
   }
 
@@ -129,9 +131,9 @@ export class RowIndex {
   ): Promise<void> {
     const groupCounts = this.#groupCounts.get(index) ?? [];
     this.#groupCounts.set(index, groupCounts);
-    work.progress('files', index, this.#tasks.length);
+    work.progress('files', index, this.tasks.length);
     try {
-      const reader = await this.#reader.open(this.#tasks.at(index));
+      const reader = await this.#reader.open(this.tasks.at(index));
       if (reader.rowCount !== reader.task.file.recordCount) this.#distrustCounts(index);
       for (const group of reader.groups.keys()) {
         await work.pause();
@@ -144,7 +146,7 @@ export class RowIndex {
       if (isAbort(error)) throw error;
       const problem = problemOf(error);
       // Refusing a format costs no request, and files in another may follow.
-      if (problem.code !== 'file-format-unsupported') this.#losses++;
+      if (problem.code !== 'file-format-unsupported') this.#lostFiles++;
       this.#problems.set(index, problem);
       this.#counts[index] = 0;
     }
@@ -160,9 +162,10 @@ export class RowIndex {
 
   async #matches(index: number, reader: TaskReader, group: number, work: Work): Promise<Uint32Array> {
     const key = `${this.#id} ${index} ${group}`;
+    const { filter } = this.tasks.plan;
     const parts: Uint32Array[] = [];
     // Only a finished selection is shared: one under way would fail when its own page is cancelled.
-    for await (const rows of selections.has(key) ? [] : reader.select(group, { filter: this.#filter })) {
+    for await (const rows of selections.has(key) ? [] : reader.select(group, { filter })) {
       parts.push(rows);
       await work.pause();
     }

@@ -1,9 +1,8 @@
 import type { Vector } from '../../formats/vector.ts';
 import { slicesOf } from '../../iceberg/read/batch.ts';
 import { packColumns } from '../../iceberg/read/packing.ts';
-import { scan, tasksOf } from '../../iceberg/read/scan.ts';
+import { scan } from '../../iceberg/read/scan.ts';
 import { rowsAt } from '../../iceberg/read/sorted.ts';
-import { planScan } from '../../iceberg/scan/plan.ts';
 import type { TaskList } from '../../iceberg/scan/task-list.ts';
 import type { Field } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
@@ -33,18 +32,16 @@ export async function scanRows(
   const { fields: chosen, order } = shapeOf(state.schema, request);
   const fields = [...new Set([...chosen, ...extraFields])];
   const filter = askedFilter(request, { table, ...state }, work);
+  const { tasks, batches } = await scan(table, { state, fields, filter, limit }, work);
   if (order) {
-    const plan = await planScan(table, state, filter, work);
-    const all = await tasksOf(plan, work);
-    const places = await sortedPlaces(plan, all, order, limit ?? Number.POSITIVE_INFINITY, work);
+    const places = await sortedPlaces(tasks, order, limit ?? Number.POSITIVE_INFINITY, work);
     const size = Math.ceil(SORTED_CELLS / fields.length);
     async function* sorted(): AsyncGenerator<Value[][]> {
       for (let from = 0; from < places.length; from += size)
-        yield await rowsAt(table, all, places.slice(from, from + size), fields, work);
+        yield await rowsAt(tasks, places.slice(from, from + size), fields, work);
     }
     return { fields, batches: sorted() };
   }
-  const { tasks, batches } = await scan(table, { state, fields, filter, limit }, work);
   const cost = scanCost(tasks);
   if (limit === undefined && isLarge(cost)) work.notice({ code: 'large-scan', ...cost });
 

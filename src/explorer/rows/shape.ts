@@ -2,9 +2,7 @@
 import { LIMITS } from '../../base/limits.ts';
 import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
-import { storedRows } from '../../iceberg/profile/read.ts';
 import { firstPlaces, type Place, type RowOrder } from '../../iceberg/read/sorted.ts';
-import type { Plan } from '../../iceberg/scan/plan.ts';
 import type { TaskList } from '../../iceberg/scan/task-list.ts';
 import { type Field, fieldsById, isOrdered, LINEAGE_FIELDS, type Schema } from '../../iceberg/spec/types.ts';
 import { fold } from '../../iceberg/sql/names.ts';
@@ -54,15 +52,9 @@ export function shapeOf(schema: Schema, { sort, columns }: Shape): { fields: Fie
   return { fields, order: { column, descending } };
 }
 
-export async function sortedPlaces(
-  plan: Plan,
-  tasks: TaskList,
-  order: RowOrder,
-  count: number,
-  work: Work,
-): Promise<Place[]> {
+export async function sortedPlaces(tasks: TaskList, order: RowOrder, count: number, work: Work): Promise<Place[]> {
   const limit = LIMITS.sortedRows;
-  const isSurelyMore = count > limit && !plan.filter && storedRows(tasks) > 2 * limit;
-  const places = isSurelyMore ? undefined : await firstPlaces(plan, tasks, order, Math.min(count, limit + 1), work);
+  const isSurelyMore = count > limit && !tasks.plan.filter && tasks.storedRows() > 2 * limit;
+  const places = isSurelyMore ? undefined : await firstPlaces(tasks, order, Math.min(count, limit + 1), work);
   return places && places.length <= limit ? places : fail({ code: 'sort-too-large', limit });
 }

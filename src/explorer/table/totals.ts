@@ -34,7 +34,7 @@ export async function countTotals(table: Table, snapshot: Snapshot | undefined, 
       totals[rowsOf[content]] += Math.max(0, recordCounts[i]!);
       totals.bytes += contentSizes.get(i) ?? fileSizes[i]!;
     }
-    for (const slip of table.slipsOf(manifest)) work.notice(slip);
+    for (const notice of table.misrecorded(manifest)) work.notice(notice);
     work.progress('manifests', ++done, files.length);
   }
   const total = disputedRows(snapshot, totals.storedRows);

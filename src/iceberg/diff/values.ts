@@ -11,7 +11,7 @@ import { BATCH_BYTES, zipVectors } from '../../formats/zip-vectors.ts';
 import { sliceRows } from '../read/batch.ts';
 import { columnOf, pack, packColumns, structOf } from '../read/packing.ts';
 import { RowReader } from '../read/reader.ts';
-import { shareOf } from '../read/scan.ts';
+import { readAheadShare } from '../read/scan.ts';
 import type { Field } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
 import { type Diff, NO_ROW } from './diff.ts';
@@ -146,7 +146,7 @@ export class ValueReader {
     const [reader, fields] = [new RowReader(source.table, this.#work), this.#fields];
     return inTurn(
       byGroup(side, ordinals),
-      ({ task }) => shareOf(task.file, fields),
+      ({ task }) => readAheadShare(task.file, fields),
       async function* ({ task, group, rows }) {
         // The rows are known to be live, so the deletes need not be read again.
         const file = await reader.open({ file: task.file, deletes: [] });

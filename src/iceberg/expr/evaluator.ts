@@ -8,7 +8,10 @@ import { type Column, type Expression, type Leaf, type Loss, mapLeaves } from '.
 import { firstFrom, holds, includes, isFloating, sqlOrder } from './order.ts';
 import type { Stats } from './stats.ts';
 
-/** In this order, AND takes the least of its operands and OR the greatest. */
+/**
+ * In this order, AND takes the least of its operands and OR the greatest. `java-skips` is for what could hold a match
+ * though Iceberg Java would skip it: it is kept, and the user is told.
+ */
 export const OUTCOMES = ['cannot-match', 'java-skips', 'may-match', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 export const [CANNOT_MATCH, JAVA_SKIPS, MAY_MATCH, UNKNOWN] = [0, 1, 2, 3] as const;
@@ -105,7 +108,7 @@ function withJavaOrders(expression: Expression): Expression {
 }
 
 /** What one leaf found. */
-export interface Finding {
+export interface LeafFinding {
   leaf: Leaf;
   stats: Stats;
   reason: Reason;
@@ -113,17 +116,17 @@ export interface Finding {
   loss?: Loss;
 }
 
-/** Gives the statistics of a column for each of a run of things. */
-export type Evidence = (column: Column) => (index: number) => Stats;
+/** Gives a column's statistics by the index of what is being tested, such as a manifest's entry. */
+export type StatsSource = (column: Column) => (index: number) => Stats;
 
 /** An index into OUTCOMES. Given `findings`, it also adds to them the leaves that decided it. */
-export type Evaluator = (index: number, findings?: Finding[]) => number;
+export type Evaluator = (index: number, findings?: LeafFinding[]) => number;
 
-export function inclusiveEvaluator(expression: Expression, evidence: Evidence): Evaluator {
-  return compile(withJavaOrders(expression), evidence);
+export function inclusiveEvaluator(expression: Expression, statsOf: StatsSource): Evaluator {
+  return compile(withJavaOrders(expression), statsOf);
 }
 
-function compile(expression: Expression, evidence: Evidence): Evaluator {
+function compile(expression: Expression, statsOf: StatsSource): Evaluator {
   switch (expression.op) {
     case 'true':
       return () => MAY_MATCH;
@@ -132,15 +135,15 @@ function compile(expression: Expression, evidence: Evidence): Evaluator {
     case 'opaque':
       return () => UNKNOWN;
     case 'lossy':
-      return eitherOf(expression.loss, compile(expression.java, evidence), compile(expression.sound, evidence));
+      return eitherOf(expression.loss, compile(expression.java, statsOf), compile(expression.sound, statsOf));
     case 'and':
     case 'or':
       return junctionOf(
         expression.op === 'and',
-        expression.operands.map((operand) => compile(operand, evidence)),
+        expression.operands.map((operand) => compile(operand, statsOf)),
       );
     default:
-      return leafEvaluator(expression, evidence(expression.column));
+      return leafEvaluator(expression, statsOf(expression.column));
   }
 }
 
@@ -166,7 +169,7 @@ function leafEvaluator(leaf: Leaf, statsAt: (index: number) => Stats): Evaluator
 function eitherOf(loss: Loss, java: Evaluator, sound: Evaluator): Evaluator {
   return (index, findings) => {
     if (java(index) !== CANNOT_MATCH) return java(index, findings);
-    const found: Finding[] | undefined = findings && [];
+    const found: LeafFinding[] | undefined = findings && [];
     const isSkipped = sound(index, found) === CANNOT_MATCH;
     if (isSkipped && loss !== 'uuid-order') return java(index, findings);
     findings?.push(...found!.map((finding) => (isSkipped ? finding : { ...finding, loss })));

@@ -10,8 +10,6 @@ import { RowReader } from '../read/reader.ts';
 import { scanTasks } from '../read/scan.ts';
 import type { TaskList } from '../scan/task-list.ts';
 import type { FieldPath } from '../spec/types.ts';
-import type { Filter } from '../sql/filter.ts';
-import type { Table } from '../table/table.ts';
 import { type Profile, profilerOf } from './profile.ts';
 
 declare module '../../base/problem.ts' {
@@ -32,12 +30,6 @@ export interface Profiles {
 const HELD_VALUES = 12_000_000;
 const SAMPLE = { files: 12, rows: 24_000, bytes: 24 * 2 ** 20, pageBytes: 2 * 2 ** 20 };
 
-export function storedRows(tasks: TaskList): number {
-  let rows = 0;
-  for (let i = 0; i < tasks.length; i++) rows += Math.max(0, tasks.outline(i).recordCount);
-  return rows;
-}
-
 function profiling(columns: FieldPath[]) {
   const fields = [...new Set(columns.map(({ path }) => path[0]!))];
   const profilers = columns.map(profilerOf);
@@ -53,14 +45,9 @@ function profiling(columns: FieldPath[]) {
   };
 }
 
-export async function profileAll(
-  table: Table,
-  tasks: TaskList,
-  filter: Filter | undefined,
-  columns: FieldPath[],
-  work: Work,
-): Promise<Profiles> {
-  const stored = storedRows(tasks);
+export async function profileAll(tasks: TaskList, columns: FieldPath[], work: Work): Promise<Profiles> {
+  const { table, filter } = tasks.plan;
+  const stored = tasks.storedRows();
   if (stored > LIMITS.profileRows) fail({ code: 'profile-too-large', rows: stored, limit: LIMITS.profileRows });
   const each = Math.max(1, Math.floor(HELD_VALUES / (stored + 1)));
   const result: Profiles = { profiles: [], rows: 0 };
@@ -82,13 +69,8 @@ export async function profileAll(
 }
 
 /** A run of rows from each of a few files, so that about one page of each column is fetched there. */
-export async function profileSample(
-  table: Table,
-  tasks: TaskList,
-  filter: Filter | undefined,
-  columns: FieldPath[],
-  work: Work,
-): Promise<Profiles> {
+export async function profileSample(tasks: TaskList, columns: FieldPath[], work: Work): Promise<Profiles> {
+  const { table, filter } = tasks.plan;
   const { fields, add, finish } = profiling(columns);
   const read = [...fields, ...(filter?.fields ?? [])];
   const reader = new RowReader(table, work);
@@ -116,7 +98,7 @@ export async function profileSample(
     }
     work.progress('files', nth + 1, picked.length);
   }
-  return { profiles: finish(), rows, sample: { files: picked.length, scale: storedRows(tasks) / Math.max(1, seen) } };
+  return { profiles: finish(), rows, sample: { files: picked.length, scale: tasks.storedRows() / Math.max(1, seen) } };
 }
 
 /** Haas and Stokes's first-order jackknife, as PostgreSQL's ANALYZE uses. */

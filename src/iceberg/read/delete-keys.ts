@@ -16,8 +16,8 @@ const NONE = -1;
 
 export type KeyReader = (file: DataFile, onKey: (key: Key) => void) => Promise<void>;
 
-/** Some of an index's files. */
-export interface Naming {
+/** Asks of some delete files whether any of them names a key, or which do. */
+export interface KeyLookup {
   any(key: Key): boolean;
   all(key: Key): DataFile[];
 }
@@ -39,7 +39,7 @@ export class DeleteKeys {
   readonly #earlier: number[] = [];
 
   /** Reads those of `files` that are new to it, and gives a way to ask which of `files` name a key. */
-  async among(files: DataFile[], read: KeyReader, work: Work): Promise<Naming> {
+  async among(files: DataFile[], read: KeyReader, work: Work): Promise<KeyLookup> {
     const members = files.map(({ path }) => this.#memberAt(path));
     const unread = files.filter((_, i) => !members[i]!.isRead);
     await collect(readAhead(unread, FILES_AHEAD, work, (file) => this.#read(file, read)));

@@ -1,13 +1,14 @@
 /** The columns that say where a row comes from. Stored values win; the rest are inherited from the manifest entry. */
 import { isUnbroken } from '../../base/sorted.ts';
 import { fixedVector, numbersOf, type Vector } from '../../formats/vector.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import type { DataFile } from '../spec/manifest.ts';
 import { displayPartitionValue } from '../spec/partition.ts';
 import { FILE_FACTS, type Field, RESERVED } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
 import { vectorOf } from './packing.ts';
 import { constantMetrics, constantReader, type FieldReader, type Projection } from './projection.ts';
-import type { GroupMetrics, StoredGroup } from './stored.ts';
+import type { StoredGroup } from './stored.ts';
 
 /** A constant, or a long that is `first + step * position` in rows that do not store their own. */
 type Inheritance = { constant: Value } | { first: bigint; step: 0n | 1n };

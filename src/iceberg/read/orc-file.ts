@@ -5,10 +5,11 @@ import type { Stripe } from '../../formats/orc/footer.ts';
 import type { OrcType } from '../../formats/orc/schema.ts';
 import { type ColumnStatistics, statisticsOf } from '../../formats/orc/statistics.ts';
 import { TAIL_BYTES } from '../../formats/tail.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import type { PrimitiveType } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
 import { naturalType, orcColumn } from './orc-column.ts';
-import type { GroupMetrics, StoredField, StoredFile, StoredGroup } from './stored.ts';
+import type { StoredField, StoredFile, StoredGroup } from './stored.ts';
 
 interface OrcField extends StoredField {
   orc: OrcType;

@@ -4,10 +4,11 @@ import type { ColumnChunk, RowGroup } from '../../formats/parquet/footer.ts';
 import type { ParquetNode } from '../../formats/parquet/schema.ts';
 import { plainVector } from '../../formats/parquet/statistic.ts';
 import { TAIL_BYTES } from '../../formats/tail.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import { isOrdered, type PrimitiveType } from '../spec/types.ts';
 import { comparatorOf, type Value } from '../spec/values.ts';
 import { naturalType, parquetColumn } from './parquet-column.ts';
-import type { GroupMetrics, StoredField, StoredFile, StoredGroup } from './stored.ts';
+import type { StoredField, StoredFile, StoredGroup } from './stored.ts';
 
 interface ParquetField extends StoredField {
   /** The node that says whether it is null; none for a bare repeated field, which never is. */

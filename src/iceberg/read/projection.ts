@@ -1,19 +1,13 @@
 import { floorDiv, NANOS_PER_DAY } from '../../base/calendar.ts';
 import { damaged, decoding } from '../../base/damage.ts';
 import { take } from '../../formats/vector.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import type { DataFile } from '../spec/manifest.ts';
 import { childrenOf, type Field, isNested, isOrdered, type Type, typeName } from '../spec/types.ts';
 import { nanosPerUnit, type Value } from '../spec/values.ts';
 import type { Column, GroupRows } from './batch.ts';
 import { itemType, listsOf, pack, packColumns, vectorOf } from './packing.ts';
-import {
-  type GroupMetrics,
-  leavesOf,
-  type StoredData,
-  type StoredField,
-  type StoredFile,
-  type StoredGroup,
-} from './stored.ts';
+import { leavesOf, type StoredData, type StoredField, type StoredFile, type StoredGroup } from './stored.ts';
 import { variantColumn } from './variant-column.ts';
 
 /** How one field is read from one file. */

@@ -4,7 +4,7 @@ import { barePath } from '../scan/delete-index.ts';
 import type { FileScanTask } from '../scan/task.ts';
 import type { DataFile } from '../spec/manifest.ts';
 import type { Table } from '../table/table.ts';
-import { DeleteKeys, type KeyReader, type Naming } from './delete-keys.ts';
+import { DeleteKeys, type KeyLookup, type KeyReader } from './delete-keys.ts';
 import { EqualityKey, readEqualityDeletes } from './equality-deletes.ts';
 import { openStored } from './open-file.ts';
 import { type PositionDeletes, readPositionDeletes } from './position-deletes.ts';
@@ -54,10 +54,10 @@ export class RowReader {
   async deletedIn(path: string, files: DataFile[]): Promise<Float64Array[]> {
     const read = (file: DataFile) =>
       positions.get(`${this.#prefix} ${file.path}`, () => readPositionDeletes(this.table, file, this.work));
-    const naming = await this.#among('paths', files, async (file, onKey) => {
+    const lookup = await this.#among('paths', files, async (file, onKey) => {
       for (const named of (await read(file)).byPath.keys()) onKey(barePath(named));
     });
-    const found = await Promise.all(naming.all(barePath(path)).map(read));
+    const found = await Promise.all(lookup.all(barePath(path)).map(read));
     return found.flatMap((deletes) => deletes.of(path, this.work));
   }
 
@@ -72,17 +72,17 @@ export class RowReader {
     return found;
   }
 
-  deletedKeys({ key, files }: Equality): Promise<Naming> {
+  deletedKeys({ key, files }: Equality): Promise<KeyLookup> {
     return this.#among(key.name, files, (file, onKey) => readEqualityDeletes(this.table, file, this.work, onKey));
   }
 
   /** Each partition has its own indexes, so that they can be let go as a scan moves on. */
-  async #among(kind: string, files: DataFile[], read: KeyReader): Promise<Naming> {
+  async #among(kind: string, files: DataFile[], read: KeyReader): Promise<KeyLookup> {
     const name = `${this.#prefix} ${kind} ${files[0]!.partition.key}`;
     const index = await indexes.get(name, async () => new DeleteKeys());
-    const naming = await index.among(files, read, this.work);
+    const lookup = await index.among(files, read, this.work);
     indexes.reweigh(name, index);
-    return naming;
+    return lookup;
   }
 }
 

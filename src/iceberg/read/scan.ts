@@ -19,7 +19,7 @@ export interface ScanBatch extends RowBatch {
 }
 
 /** The files under way at once are many if they are small, so that their requests overlap, and few if they are large. */
-export function shareOf({ fileSizeInBytes, recordCount }: DataFile, fields: Field[]): number {
+export function readAheadShare({ fileSizeInBytes, recordCount }: DataFile, fields: Field[]): number {
   const decodedBytes = Math.max(4 * fileSizeInBytes, 8 * recordCount * fields.length);
   return Math.min(1 / 2, Math.max(1 / 16, decodedBytes / (64 * 2 ** 20)));
 }
@@ -55,7 +55,11 @@ export async function* scanTasks(
     work.progress('files', ++done, tasks.length);
   }
   try {
-    for await (const batch of inTurn(left > 0 ? tasks : [], ({ file }) => shareOf(file, options.fields), batchesOf)) {
+    for await (const batch of inTurn(
+      left > 0 ? tasks : [],
+      ({ file }) => readAheadShare(file, options.fields),
+      batchesOf,
+    )) {
       // A file that was started early may give more than is by now wanted.
       yield batch.rows.length <= left ? batch : firstRows(batch, left);
       left -= batch.rows.length;

@@ -3,14 +3,13 @@
  * and only that column is read. The search ends at the first file that can hold nothing better than what was found.
  */
 import type { Work } from '../../base/work.ts';
-import { sqlOrder } from '../expr/order.ts';
+import { isFloating, sqlOrder } from '../expr/order.ts';
 import { believed, metricsStats } from '../expr/stats.ts';
 import { keptEntries, type Plan } from '../scan/plan.ts';
 import { truncatesTimes } from '../scan/stages.ts';
 import type { TaskList } from '../scan/task-list.ts';
 import { descend, type Field, type FieldPath, stepsOf } from '../spec/types.ts';
 import { nullsFirst, type Value } from '../spec/values.ts';
-import type { Table } from '../table/table.ts';
 import { RowReader } from './reader.ts';
 
 export interface RowOrder {
@@ -18,6 +17,7 @@ export interface RowOrder {
   descending: boolean;
 }
 
+/** Where a row lies: a task's index, and a position in its file. `key` is the row's value in the sorted column. */
 export interface Place {
   key: Value;
   task: number;
@@ -25,18 +25,15 @@ export interface Place {
 }
 
 /** For each task, a value that none of its rows comes before; undefined where that is not known. */
-async function bestKeys(
-  { table, manifests }: Plan,
-  { column: { field }, descending }: RowOrder,
-): Promise<(Value | undefined)[]> {
+async function bestKeys(plan: Plan, { column: { field }, descending }: RowOrder): Promise<(Value | undefined)[]> {
+  const { table } = plan;
   const keys: (Value | undefined)[] = [];
   const isTrusted = field.type.kind !== 'uuid' && !truncatesTimes(table, field.type);
-  const isFloating = field.type.kind === 'float' || field.type.kind === 'double';
-  for (const planned of manifests.filter(({ file, manifest }) => manifest && file.content === 'data')) {
-    const metrics = await table.metrics(planned.manifest!, field);
+  for (const planned of plan.dataManifests()) {
+    const metrics = await table.metrics(planned.manifest, field);
     for (const entry of keptEntries(planned)) {
       const { lower, upper, nulls, nans } = believed(metricsStats(metrics, entry), field.type);
-      const bound = descending ? (isFloating && nans !== 'none' ? null : upper) : lower;
+      const bound = descending ? (isFloating(field.type) && nans !== 'none' ? null : upper) : lower;
       const known = isTrusted && bound !== null && !Number.isNaN(bound) ? bound : undefined;
       keys.push(descending ? (nulls === 'all' ? null : known) : nulls === 'none' ? known : null);
     }
@@ -45,13 +42,8 @@ async function bestKeys(
 }
 
 /** Nulls are lowest and NaN is highest, as in Spark. Equal keys keep one order, whatever `count` is. */
-export async function firstPlaces(
-  plan: Plan,
-  tasks: TaskList,
-  order: RowOrder,
-  count: number,
-  work: Work,
-): Promise<Place[]> {
+export async function firstPlaces(tasks: TaskList, order: RowOrder, count: number, work: Work): Promise<Place[]> {
+  const { plan } = tasks;
   const { column, descending } = order;
   const ascending = nullsFirst(sqlOrder(column.field.type));
   const compare = descending ? (a: Value, b: Value) => ascending(b, a) : ascending;
@@ -88,14 +80,8 @@ export async function firstPlaces(
 }
 
 /** The rows at these places, in their order. */
-export async function rowsAt(
-  table: Table,
-  tasks: TaskList,
-  places: Place[],
-  fields: Field[],
-  work: Work,
-): Promise<Value[][]> {
-  const reader = new RowReader(table, work);
+export async function rowsAt(tasks: TaskList, places: Place[], fields: Field[], work: Work): Promise<Value[][]> {
+  const reader = new RowReader(tasks.plan.table, work);
   const stored = [...places.keys()].sort(
     (a, b) => places[a]!.task - places[b]!.task || places[a]!.position - places[b]!.position,
   );

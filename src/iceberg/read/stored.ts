@@ -1,7 +1,7 @@
 /** What Parquet, ORC and Avro files have in common, so that one projection serves them all. */
 import type { FileFormat } from '../../base/problem.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import type { PrimitiveType } from '../spec/types.ts';
-import type { Value } from '../spec/values.ts';
 import type { Column } from './batch.ts';
 
 /** A field as a file's own schema has it. */
@@ -13,15 +13,6 @@ export interface StoredField {
   children: StoredField[];
   /** What a primitive would be without a table's schema to say otherwise. */
   type?: PrimitiveType | undefined;
-}
-
-/** Statistics of one field in one row group. Counts are -1, and bounds null, where they are unknown. */
-export interface GroupMetrics {
-  valueCount: number;
-  nullCount: number;
-  nanCount: number;
-  lower: Value;
-  upper: Value;
 }
 
 /** A batch of decoded rows. A struct's children have a slot for each of its own; a list's, one for each item. */

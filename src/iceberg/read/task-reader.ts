@@ -1,5 +1,15 @@
+/**
+ * Reads one data file with its deletes, a row group at a time, in two steps. `select` finds which rows are wanted: it
+ * tests the group's statistics, leaves out deleted positions, and reads only the columns of the filter and of equality
+ * deletes. `read` then fetches any columns for just those rows. They are apart so that a caller can count rows, or
+ * choose among them, without paying for their values.
+ *
+ * A *position* counts rows from the start of the file, a *place* from the start of a row group, and a *slot* from the
+ * start of a batch.
+ */
 import { concatRows, countBelow, rowsWhere } from '../../base/sorted.ts';
 import { collect } from '../../base/streams.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import { groupMayMatch } from '../scan/row-groups.ts';
 import type { FileScanTask } from '../scan/task.ts';
 import { isDeletionVector } from '../spec/manifest.ts';
@@ -9,12 +19,12 @@ import type { Value } from '../spec/values.ts';
 import type { Filter } from '../sql/filter.ts';
 import { type Column, type RowBatch, slicesOf } from './batch.ts';
 import { leavesFor, readColumns } from './columns.ts';
-import type { Naming } from './delete-keys.ts';
+import type { KeyLookup } from './delete-keys.ts';
 import { lineageMetrics, lineageReader, type StampedFile } from './lineage.ts';
 import { mergePositions, readDeletionVector } from './position-deletes.ts';
 import { type FieldReader, Projection } from './projection.ts';
 import type { Equality, RowReader } from './reader.ts';
-import type { GroupMetrics, StoredFile, StoredGroup } from './stored.ts';
+import type { StoredFile, StoredGroup } from './stored.ts';
 
 /** How many rows of a group are listed at once. */
 const LISTED_ROWS = 2 ** 23;
@@ -40,7 +50,6 @@ export interface ScanOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** One data file with its deletes. Choosing rows and reading their values are separate steps. */
 export class TaskReader {
   readonly task: FileScanTask;
   readonly groups: TaskGroup[];
@@ -53,7 +62,7 @@ export class TaskReader {
   readonly #keyFields: Field[];
   #entry: StampedFile;
   #positions: Promise<Float64Array> | undefined;
-  #keyTests: Promise<Naming[]> | undefined;
+  #keyLookups: Promise<KeyLookup[]> | undefined;
 
   constructor(reader: RowReader, task: FileScanTask, file: StoredFile) {
     this.task = task;
@@ -90,17 +99,17 @@ export class TaskReader {
     { filter, limit, batchBytes, signal }: Omit<ScanOptions, 'fields'> = {},
   ): AsyncGenerator<Uint32Array> {
     const group = this.#file.groups[index]!;
-    await this.#stamp(filter?.fields ?? []);
+    await this.#loadModifiedTime(filter?.fields ?? []);
     if (!groupMayMatch(filter, (field) => this.#metrics(field, group))) return;
-    const [positions, keyTests] = await Promise.all([this.deletedPositions(), this.#deletedKeys()]);
-    const isDecided = !filter && keyTests.length === 0;
+    const [positions, keyLookups] = await Promise.all([this.deletedPositions(), this.#deletedKeys()]);
+    const isDecided = !filter && keyLookups.length === 0;
     const most = Math.min(LISTED_ROWS, (isDecided && limit) || LISTED_ROWS);
     for (const rows of rowsWithout(positions, group, most)) {
       if (isDecided) yield rows;
       else
         for await (const batch of this.read(index, [...this.#keyFields, ...(filter?.fields ?? [])], rows, batchBytes)) {
           signal?.throwIfAborted();
-          const passing = await this.#passing(batch, keyTests, filter);
+          const passing = await this.#passing(batch, keyLookups, filter);
           if (passing.length > 0) yield passing;
         }
     }
@@ -115,7 +124,7 @@ export class TaskReader {
   async *read(group: number, fields: Field[], rows: Uint32Array, batchBytes?: number): AsyncGenerator<RowBatch> {
     const { work } = this.#reader;
     await work.pause();
-    await this.#stamp(fields);
+    await this.#loadModifiedTime(fields);
     for await (const batch of readColumns(
       this.#file,
       this.#file.groups[group]!,
@@ -147,9 +156,9 @@ export class TaskReader {
     const deleted = await this.deletedPositions();
     const kept = positions.filter((at) => at < this.rowCount && deleted[countBelow(deleted, at)] !== at);
     if (kept.length === 0 || this.#equalities.length === 0) return kept;
-    const [keys, keyTests] = await Promise.all([this.valuesAt(kept, this.#keyFields), this.#deletedKeys()]);
+    const [keys, keyLookups] = await Promise.all([this.valuesAt(kept, this.#keyFields), this.#deletedKeys()]);
     const columns = this.#keyFields.map((_, i) => ({ get: (slot: number) => keys[slot]![i]! }));
-    const isDeleted = this.#deletion(columns, keyTests);
+    const isDeleted = this.#deletedByKey(columns, keyLookups);
     return kept.filter((_, slot) => !isDeleted(slot));
   }
 
@@ -158,7 +167,7 @@ export class TaskReader {
     return (this.#positions ??= this.#loadPositions());
   }
 
-  async #stamp(fields: Field[]): Promise<void> {
+  async #loadModifiedTime(fields: Field[]): Promise<void> {
     if (fields.includes(FILE_FACTS.modified) && this.#entry.modifiedMicros === undefined)
       this.#entry = {
         ...this.#entry,
@@ -166,19 +175,23 @@ export class TaskReader {
       };
   }
 
-  #deletedKeys(): Promise<Naming[]> {
-    return (this.#keyTests ??= Promise.all(this.#equalities.map((equality) => this.#reader.deletedKeys(equality))));
+  #deletedKeys(): Promise<KeyLookup[]> {
+    return (this.#keyLookups ??= Promise.all(this.#equalities.map((equality) => this.#reader.deletedKeys(equality))));
   }
 
   /** Whether an equality delete removes the row in a slot. `columns` begin with those of the keys. */
-  #deletion(columns: Column[], keyTests: Naming[]): (slot: number) => boolean {
+  #deletedByKey(columns: Column[], keyLookups: KeyLookup[]): (slot: number) => boolean {
     let used = 0;
     const keys = this.#equalities.map(({ key }) => key.reader(columns.slice(used, (used += key.fields.length))));
-    return (slot) => keyTests.some((naming, i) => naming.any(keys[i]!(slot)));
+    return (slot) => keyLookups.some((lookup, i) => lookup.any(keys[i]!(slot)));
   }
 
-  async #passing({ rows, columns }: RowBatch, keyTests: Naming[], filter: Filter | undefined): Promise<Uint32Array> {
-    const isDeleted = keyTests.length > 0 ? this.#deletion(columns, keyTests) : undefined;
+  async #passing(
+    { rows, columns }: RowBatch,
+    keyLookups: KeyLookup[],
+    filter: Filter | undefined,
+  ): Promise<Uint32Array> {
+    const isDeleted = keyLookups.length > 0 ? this.#deletedByKey(columns, keyLookups) : undefined;
     const matches = filter?.rowTest(columns.slice(this.#keyFields.length));
     const parts: Uint32Array[] = [];
     for (let from = 0; from < rows.length; from += TESTED_ROWS) {

@@ -5,15 +5,15 @@ import { keptEntries, type Plan } from './plan.ts';
 const idsOf = ({ id, type }: Field): number[] => [id, ...childrenOf(type).flatMap(idsOf)];
 
 /** What these columns take in a plan's data files, by the manifests. A file that records no sizes counts whole. */
-export async function columnBytes({ table, manifests }: Plan, fields: Field[]): Promise<number> {
+export async function columnBytes(plan: Plan, fields: Field[]): Promise<number> {
   const ids = new Set(fields.flatMap(idsOf));
   let total = 0;
-  for (const planned of manifests) {
-    const { file, manifest } = planned;
-    const kept = manifest && file.content === 'data' ? [...keptEntries(planned)] : [];
+  for (const planned of plan.dataManifests()) {
+    const { manifest } = planned;
+    const kept = [...keptEntries(planned)];
     if (kept.length === 0) continue;
-    const sizes = await table.decode(manifest!, (body) => decodeColumnSizes(body, manifest!.entries, ids));
-    for (const entry of kept) total += sizes[entry]! < 0 ? manifest!.entries.fileSizes[entry]! : sizes[entry]!;
+    const sizes = await plan.table.decode(manifest, (body) => decodeColumnSizes(body, manifest.entries, ids));
+    for (const entry of kept) total += sizes[entry]! < 0 ? manifest.entries.fileSizes[entry]! : sizes[entry]!;
   }
   return total;
 }

@@ -11,7 +11,7 @@ import type { Filter } from '../sql/filter.ts';
 import { prunesPartitions, specSql } from './diagnose.ts';
 import { entryExplainer } from './explain.ts';
 import { keptEntries, type Plan, VERDICTS } from './plan.ts';
-import { fileStats, Stages } from './stages.ts';
+import { fileStats } from './stages.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
@@ -116,12 +116,12 @@ function olderSpecs({ table: { metadata }, manifests }: Plan, { expression, path
 }
 
 /** The kept data and delete files that Java would skip, by cause. */
-export async function lossesOf({ table, manifests, filter }: Plan): Promise<Map<Loss, number>> {
+export async function lossesOf({ manifests, stages }: Plan): Promise<Map<Loss, number>> {
   const losses = new Map<Loss, number>();
   const lossy = VERDICTS.indexOf('java-skips');
   for (const { manifest, verdicts } of manifests) {
-    if (!filter || !manifest || !verdicts.includes(lossy)) continue;
-    const explain = await entryExplainer(new Stages(table, filter.expression), manifest);
+    if (!manifest || !verdicts.includes(lossy)) continue;
+    const explain = await entryExplainer(stages, manifest);
     for (const [index, verdict] of verdicts.entries()) {
       const loss = verdict === lossy ? explain(index).findings.find((finding) => finding.loss)?.loss : undefined;
       if (loss) losses.set(loss, (losses.get(loss) ?? 0) + 1);

@@ -1,5 +1,5 @@
 /** The evidence for one node of a plan, from running the evaluator on it again. */
-import { type Evaluator, type Finding, JAVA_SKIPS, MAY_MATCH, UNKNOWN } from '../expr/evaluator.ts';
+import { type Evaluator, JAVA_SKIPS, type LeafFinding, MAY_MATCH, UNKNOWN } from '../expr/evaluator.ts';
 import type { Manifest } from '../spec/manifest.ts';
 import type { ManifestFile } from '../spec/manifest-list.ts';
 import type { Stage, Stages } from './stages.ts';
@@ -9,11 +9,11 @@ export interface Explanation {
   outcome: number;
   /** The stage that skipped it, or else the last that had something to go on. */
   stage: Stage;
-  findings: Finding[];
+  findings: LeafFinding[];
 }
 
 function run(stage: Stage, evaluate: Evaluator, index: number): Explanation {
-  const findings: Finding[] = [];
+  const findings: LeafFinding[] = [];
   return { stage, outcome: evaluate(index, findings), findings };
 }
 

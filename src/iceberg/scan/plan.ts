@@ -1,3 +1,10 @@
+/**
+ * Scan planning: which files could hold a row that matches. A manifest is tested by its partition ranges, then each of
+ * its entries by its partition and by its column statistics, and last each kept data file is given its delete files.
+ *
+ * Iceberg Java yields only the files that are kept. A plan holds a verdict, in one byte, for each entry of the
+ * manifests that it opened, so that the Prune view explains the very plan that a scan reads.
+ */
 import { fail, isAbort, type Problem, problemOf } from '../../base/problem.ts';
 import { readAhead, type Work } from '../../base/work.ts';
 import { CANNOT_MATCH, type Evaluator, JAVA_SKIPS } from '../expr/evaluator.ts';
@@ -36,8 +43,14 @@ export interface PlannedManifest {
   problem?: Problem;
 }
 
+export type OpenedManifest = PlannedManifest & { manifest: Manifest };
+
 export function* keptEntries({ verdicts }: PlannedManifest): Generator<number> {
   for (let index = 0; index < verdicts.length; index++) if (isKept(verdicts[index]!)) yield index;
+}
+
+export function taskOf({ manifest, deletes }: OpenedManifest, entry: number): FileScanTask {
+  return { file: manifest.dataFile(entry), deletes: deletes.get(entry) ?? [] };
 }
 
 export class Plan {
@@ -45,11 +58,19 @@ export class Plan {
   readonly filter: Filter | undefined;
   /** Data and delete manifests, in the manifest list's order. */
   readonly manifests: PlannedManifest[];
+  /** The evaluators that gave the verdicts, for asking why. */
+  readonly stages: Stages;
 
-  constructor(table: Table, filter: Filter | undefined, manifests: PlannedManifest[]) {
+  constructor(table: Table, filter: Filter | undefined, manifests: PlannedManifest[], stages: Stages) {
     this.table = table;
     this.filter = filter;
     this.manifests = manifests;
+    this.stages = stages;
+  }
+
+  /** The data manifests that were read. Their kept entries, in this order, are the plan's tasks. */
+  dataManifests(): OpenedManifest[] {
+    return this.manifests.filter((own): own is OpenedManifest => !!own.manifest && own.file.content === 'data');
   }
 
   /** Fails if any manifest could not be read, since a scan would then be wrong. */
@@ -60,12 +81,7 @@ export class Plan {
   /** In the order of the manifest list and then of the entries. It checks the plan before the first. */
   *tasks(): Generator<FileScanTask> {
     this.check();
-    for (const planned of this.manifests) {
-      const { file, manifest, deletes } = planned;
-      if (!manifest || file.content !== 'data') continue;
-      for (const index of keptEntries(planned))
-        yield { file: manifest.dataFile(index), deletes: deletes.get(index) ?? [] };
-    }
+    for (const planned of this.dataManifests()) for (const entry of keptEntries(planned)) yield taskOf(planned, entry);
   }
 }
 
@@ -81,7 +97,7 @@ export async function planManifests(table: Table, files: ManifestFile[], filter:
     if (liveFilesCount(file) === 0) return { ...planned, skipped: 'empty' };
     const outcome = stages.manifest(file)(0);
     if (outcome === CANNOT_MATCH) return { ...planned, skipped: 'ranges' };
-    await noting(planned, async () => {
+    await recordFailure(planned, async () => {
       const manifest = await table.manifest(file);
       planned.verdicts = await evaluateEntries(manifest, stages, outcome, skipsEmptyFiles(filter));
       planned.manifest = manifest;
@@ -90,11 +106,11 @@ export async function planManifests(table: Table, files: ManifestFile[], filter:
   };
   const manifests: PlannedManifest[] = [];
   for await (const planned of readAhead(files, MANIFESTS_AHEAD, work, planOne)) {
-    for (const slip of planned.manifest ? table.slipsOf(planned.manifest) : []) work.notice(slip);
+    for (const notice of planned.manifest ? table.misrecorded(planned.manifest) : []) work.notice(notice);
     work.progress('manifests', manifests.push(planned), files.length);
   }
   await attachDeletes(table, manifests, work);
-  return new Plan(table, filter, manifests);
+  return new Plan(table, filter, manifests, stages);
 }
 
 /** Java looks at record counts only when it has a filter. */
@@ -138,7 +154,7 @@ async function attachDeletes(table: Table, manifests: PlannedManifest[], work: W
     const { file, manifest } = planned;
     await work.pause();
     if (manifest && file.content === 'deletes')
-      await noting(planned, () => deleteIndex.add(manifest, keptEntries(planned)));
+      await recordFailure(planned, () => deleteIndex.add(manifest, keptEntries(planned)));
   }
   if (deleteIndex.isEmpty) return;
   const isAnyLacking = manifests.some(({ manifest }) => manifest?.lacking.length);
@@ -146,7 +162,7 @@ async function attachDeletes(table: Table, manifests: PlannedManifest[], work: W
     const { manifest } = planned;
     if (!manifest || !planned.verdicts.some(isKept)) continue;
     await work.pause();
-    await noting(planned, async () => {
+    await recordFailure(planned, async () => {
       if (isAnyLacking) refuseUnscoped(table, manifest, manifests);
       const deletesOf = await deleteIndex.lookup(manifest);
       for (const index of keptEntries(planned)) {
@@ -168,8 +184,8 @@ function refuseUnscoped(table: Table, data: Manifest, all: PlannedManifest[]): v
   }
 }
 
-/** A manifest that fails becomes an error node, and the rest of the plan still loads. */
-async function noting(planned: PlannedManifest, step: () => Promise<void>): Promise<void> {
+/** A failure is kept with its manifest, so that the rest of the plan still loads and can be shown. */
+async function recordFailure(planned: PlannedManifest, step: () => Promise<void>): Promise<void> {
   try {
     await step();
   } catch (error) {

@@ -148,15 +148,15 @@ export class Table {
   }
 
   /** What is wrongly recorded of a manifest that is whole. */
-  slipsOf({ file, count, spec, partitions, lacking }: Manifest): Problem[] {
+  misrecorded({ file, count, spec, partitions, lacking }: Manifest): Problem[] {
     const name = this.files.locate(file.path);
     const isMiscounted = file.addedFilesCount !== undefined && recordedEntries(file) !== count;
-    const slips = isMiscounted ? [wrongFigure('files_count', name, recordedEntries(file), count)] : [];
+    const problems = isMiscounted ? [wrongFigure('files_count', name, recordedEntries(file), count)] : [];
     for (const position of partitions[0]?.doubted ?? []) {
       const topic = lacking.includes(position) ? 'partition-lacking' : 'partition-nulls';
-      slips.push({ code: 'partition-doubted', topic, file: name, field: spec.fields[position]!.name });
+      problems.push({ code: 'partition-doubted', topic, file: name, field: spec.fields[position]!.name });
     }
-    return slips;
+    return problems;
   }
 
   #optional({ fields }: PartitionSpec): number[] {

@@ -56,9 +56,9 @@ export async function checkFiles(
   const survey = await surveyOf(plan, work);
   const deletes = await deleteFactsOf(plan);
   const compaction = await compactionOf(plan, deletes, work);
-  const { findings: lies, footers } = await falseStatistics(subject, plan, allFooters, work);
+  const { findings: falseOnes, footers } = await falseStatistics(subject, plan, allFooters, work);
   const findings = [
-    ...lies,
+    ...falseOnes,
     ...smallFiles(subject, compaction, survey.files),
     ...partitionChecks(subject, survey.partitions),
     ...(await deleteChecks(subject, plan, deletes, work)),
