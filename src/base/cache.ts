@@ -66,3 +66,9 @@ export class Cache<V> {
     }
   }
 }
+
+const ids = new WeakMap<object, number>();
+let idCount = 0;
+
+/** A number that stands for an object in a cache's key, without keeping the object alive. */
+export const idOf = (owner: object): number => ids.get(owner) ?? ids.set(owner, idCount++).get(owner)!;

@@ -1,4 +1,4 @@
-const MiB = 2 ** 20;
+export const MiB = 2 ** 20;
 
 /** Input past these is refused. Each lies well above what real tables need. */
 export const LIMITS = {

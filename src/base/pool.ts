@@ -1,6 +1,6 @@
 import { nextTask } from './work.ts';
 
-export interface Thread<Job> {
+interface Thread<Job> {
   send(job: Job): void;
   stop(): void;
 }

@@ -47,6 +47,16 @@ export function isAbort(error: unknown): boolean {
   return error instanceof Error && error.name === 'AbortError';
 }
 
+/** A step's value, or its problem. Only a cancel is thrown. */
+export async function attempt<T>(step: () => Promise<T>): Promise<{ value?: T; problem?: Problem }> {
+  try {
+    return { value: await step() };
+  } catch (error) {
+    if (isAbort(error)) throw error;
+    return { problem: problemOf(error) };
+  }
+}
+
 /** Engines have no class for a failed allocation, so V8's, Firefox's and Safari's are known by their words. */
 export function isExhaustion(error: unknown): boolean {
   const words = /allocation failed|out of memory|invalid string length|unable to grow|could not allocate/i;

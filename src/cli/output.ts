@@ -46,7 +46,7 @@ export function say(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-export async function printAll(texts: AsyncIterable<string | Uint8Array>): Promise<void> {
+async function printAll(texts: AsyncIterable<string | Uint8Array>): Promise<void> {
   for await (const text of texts) await print(text);
   clearProgress();
 }

@@ -1,3 +1,4 @@
+import { idOf } from '../base/cache.ts';
 import { fail } from '../base/problem.ts';
 import { publicLocation } from '../base/secrets.ts';
 import { renamed, type SqlTable, tableSql } from '../base/sql-table.ts';
@@ -65,17 +66,14 @@ export async function stateOf(request: StateRequest, context: Context): Promise<
   return { table, ...resolveRef(table.metadata, request.at, request.zone) };
 }
 
-const tableIds = new WeakMap<Table | Connections, number>();
 const memos: { clear(): void }[] = [];
-let tableCount = 0;
 
 /** Makes a function that computes a result once for each table (or all connections) and key, keeping the last `capacity`. */
 export function tableMemo<V>(capacity: number) {
   const memo = new Memo<V>(capacity);
   memos.push(memo);
   return (table: Table | Connections, key: unknown[], work: Work, compute: (work: Work) => Promise<V>): Promise<V> => {
-    if (!tableIds.has(table)) tableIds.set(table, tableCount++);
-    return memo.get(JSON.stringify([tableIds.get(table), ...key.map(String)]), work, compute);
+    return memo.get(JSON.stringify([idOf(table), ...key.map(String)]), work, compute);
   };
 }
 

@@ -8,6 +8,7 @@
 import { ProblemError } from '../base/problem.ts';
 import { quoteString } from '../base/sql-tokens.ts';
 import type { Expression } from '../iceberg/expr/expression.ts';
+import { isFloating } from '../iceberg/expr/order.ts';
 import { valueText } from '../iceberg/spec/format.ts';
 import { isNumeric, isOrdered, type Schema, type Type } from '../iceberg/spec/types.ts';
 import type { Value } from '../iceberg/spec/values.ts';
@@ -16,7 +17,7 @@ import { call, type Expr } from './parse/syntax.ts';
 import type { Session } from './session.ts';
 import { unified } from './translate/casts.ts';
 import { type Column, findColumn, NO_COLUMNS, resolve, type Scope } from './translate/scope.ts';
-import { isFloating, isTime } from './translate/typed.ts';
+import { isTime } from './translate/typed.ts';
 
 export interface Pushdown {
   /** Undefined where any file may hold a matching row. */

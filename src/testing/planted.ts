@@ -5,7 +5,7 @@ export const PLANTED_COLUMNS =
   'weight DOUBLE, qty INT, coupon STRING, name STRING, first STRING, last STRING, shipped_at TIMESTAMP, flag BOOLEAN';
 
 /** A number below `below` that depends only on the row and the salt. */
-export const dice = (salt: number, below: number) =>
+const dice = (salt: number, below: number) =>
   `((((id + ${salt}) * 48271 % 2147483647) * ((id * 7 + ${salt * 31}) % 9973 + 11) % 1000003) % ${below})`;
 
 const pick = (salt: number, values: string[]) =>

@@ -3,7 +3,7 @@ import type { Value } from '../../iceberg/spec/values.ts';
 import { type Cell, toCell } from '../cell.ts';
 
 /** One place in a value that differs. A side is absent where it has no such key or element. */
-export interface Difference {
+interface Difference {
   /** Empty for the value as a whole. */
   path: string[];
   before: Cell | undefined;

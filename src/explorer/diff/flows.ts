@@ -5,7 +5,7 @@ import type { FileScanTask } from '../../iceberg/scan/task.ts';
 import { isDeletionVector } from '../../iceberg/spec/manifest.ts';
 
 /** One file, or all those that found no room of their own. */
-export interface FlowNode {
+interface FlowNode {
   path: string | undefined;
   files: number;
   /** For a file that stays, what takes rows out of it or once did. */

@@ -5,7 +5,7 @@ import { type ChangeRow, changeRows } from './page.ts';
 import { type DiffRequest, diffFor } from './request.ts';
 import { changelogSql, lineageSql } from './sql.ts';
 
-export interface MethodInfo {
+interface MethodInfo {
   refusal: Refusal | undefined;
   /** The rows that it returns, and how many of those did not change. */
   returned: number;

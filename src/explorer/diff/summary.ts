@@ -12,7 +12,7 @@ import { warningsOf } from './warnings.ts';
 
 export type RowCounts = Record<Kind, Count>;
 
-export interface PartitionCounts<Of = RowCounts> {
+interface PartitionCounts<Of = RowCounts> {
   /** Empty for files with no partition. */
   name: string;
   counts: Of;

@@ -22,12 +22,12 @@ import { type ChangesRequest, derived, filterOf, matchesFor } from './request.ts
 /** As a list's `rows`: the copies, which no predicate can tell from their originals. */
 const LOADED_TWICE = '#loaded-twice';
 
-export interface Literal {
+interface Literal {
   sql: string;
   json: string;
 }
 
-export interface SumDelta {
+interface SumDelta {
   text: string;
   json: string;
   isDouble: boolean;

@@ -26,7 +26,7 @@ export interface RowsSqlRequest extends RowsRequest {
 export type DiffSqlRequest = ListRequest & { countsAside?: boolean };
 
 /** SQL that means the same, or why there is none. */
-export type Query = { sql: string } | { refusal: Problem };
+type Query = { sql: string } | { refusal: Problem };
 
 /** A question as other engines would be asked it. */
 export interface EquivalentSql {

@@ -1,8 +1,9 @@
 import type { Problem } from '../../base/problem.ts';
+import { attempt } from '../../base/problem.ts';
 import { checkFiles, checkMetadata, type FileHealth } from '../../iceberg/inspect/health/checks.ts';
 import type { Footers } from '../../iceberg/inspect/health/false-statistics.ts';
 import { type Finding, type Subject, worstFirst } from '../../iceberg/inspect/health/finding.ts';
-import { attempt, Inventory } from '../../iceberg/inspect/health/inventory.ts';
+import { Inventory } from '../../iceberg/inspect/health/inventory.ts';
 import { runnable } from '../../iceberg/inspect/health/statements.ts';
 import { checkStorage } from '../../iceberg/inspect/health/storage-checks.ts';
 import { resolveRef } from '../../iceberg/table/refs.ts';

@@ -9,7 +9,7 @@ import { walkCatalog } from './browse.ts';
 const STEPS = ['reach', 'cors', 'sign-in', 'list', 'load', 'read'] as const;
 const NAMESPACES_TRIED = 12;
 
-export type Step = (typeof STEPS)[number];
+type Step = (typeof STEPS)[number];
 export type StepState = 'passed' | 'failed' | 'untried' | 'unneeded';
 
 export interface Failure {

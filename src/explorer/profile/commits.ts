@@ -26,7 +26,7 @@ export interface CommitsRequest extends StateRequest {
   wholeLine?: boolean | undefined;
 }
 
-export interface SchemaChanges {
+interface SchemaChanges {
   added: string[];
   dropped: string[];
   changed: string[];

@@ -32,7 +32,7 @@ export interface Scan {
   totalColumns: number;
 }
 
-export interface BoundView {
+interface BoundView {
   id: number;
   label: string;
   view: string;

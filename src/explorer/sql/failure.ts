@@ -36,7 +36,7 @@ export function complaintIn(error: unknown): (Complaint & { message: string }) |
   return complaint && { ...complaint, message: complaint.exception_message ?? '' };
 }
 
-export const placeOf = (sql: string, { from, to }: Span): Place => ({
+const placeOf = (sql: string, { from, to }: Span): Place => ({
   from,
   to,
   line: lineOf(sql, from),

@@ -5,6 +5,7 @@
 import { parseInstant } from '../../base/calendar.ts';
 import { ProblemError } from '../../base/problem.ts';
 import { quoteName, quoteString } from '../../base/sql-tokens.ts';
+import { isFloating } from '../../iceberg/expr/order.ts';
 import { type Field, isNested, type Schema, type Type } from '../../iceberg/spec/types.ts';
 import { compileFilter } from '../../iceberg/sql/filter.ts';
 import { rewriteOf } from '../../iceberg/sql/suggest.ts';
@@ -29,7 +30,6 @@ interface Term {
 const TIME = /^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?$/;
 const isWhole = ({ kind }: Type) => kind === 'int' || kind === 'long';
 const isTime = ({ kind }: Type) => kind === 'date' || kind.startsWith('timestamp');
-const isFloating = ({ kind }: Type) => kind === 'float' || kind === 'double';
 
 /** The conditions that all hold, of one filter's text. A line break outside a string parts two of them. */
 export function conditionsOf(text: string, target: Target): string[] {

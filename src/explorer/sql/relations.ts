@@ -5,7 +5,7 @@ import type { Vector } from '../../formats/vector.ts';
 import { packedRows } from '../../iceberg/arrow/encode.ts';
 import { costOf } from '../../iceberg/diff/plan.ts';
 import { struct } from '../../iceberg/inspect/meta/meta-table.ts';
-import { META_NAMES, type MetaName } from '../../iceberg/inspect/meta/names.ts';
+import { META_NAMES } from '../../iceberg/inspect/meta/names.ts';
 import { pack, packColumns, structOf } from '../../iceberg/read/packing.ts';
 import { scanTasks, tasksOf } from '../../iceberg/read/scan.ts';
 import { columnBytes } from '../../iceberg/scan/column-bytes.ts';
@@ -36,7 +36,6 @@ export interface Relation {
   opened: OpenedTable;
   at: string | undefined;
   state?: TableState;
-  metaName?: MetaName;
   fields: Field[];
   /** What a filter is bound to; absent where none is taken. */
   schema?: Schema;
@@ -96,7 +95,7 @@ export async function relationOf(
         );
       },
     });
-    return { ...common, kind: 'metadata', metaName, fields: schema.fields, ...takes(schema), plan };
+    return { ...common, kind: 'metadata', fields: schema.fields, ...takes(schema), plan };
   }
   if (part !== 'rows') {
     const isProperties = part === 'properties';

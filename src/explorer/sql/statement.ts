@@ -9,7 +9,7 @@ declare module '../../base/problem.ts' {
   }
 }
 
-export type NotAQuery = 'empty' | 'several' | 'writes' | 'unfinished' | 'unopened' | 'too-long';
+type NotAQuery = 'empty' | 'several' | 'writes' | 'unfinished' | 'unopened' | 'too-long';
 
 export interface Lexeme extends Span {
   kind: 'name' | 'string' | 'number' | 'other';

@@ -1,5 +1,5 @@
+import { attempt } from '../../base/problem.ts';
 import type { TableAddress } from '../../catalog/opened.ts';
-import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { fieldsById } from '../../iceberg/spec/types.ts';
 import { parseViewMetadata, type ViewVersion } from '../../iceberg/spec/view.ts';
 import type { Context } from '../session.ts';

@@ -6,7 +6,7 @@ import { type FileNode, fileNode, partitionLabel } from './nodes.ts';
 /** How many members of each group are shown, by the group's key; 0 closes a group that would open by itself. */
 export type Expansion = Record<string, number>;
 
-export interface GroupNode {
+interface GroupNode {
   key: string;
   files: number;
   recordCount: number;

@@ -67,7 +67,7 @@ export async function manifestListDetail(request: StateRequest, context: Context
   };
 }
 
-export interface PartitionRange {
+interface PartitionRange {
   name: string;
   /** Undefined where every value is null or NaN. */
   lower: string | undefined;

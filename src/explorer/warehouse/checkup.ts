@@ -1,10 +1,10 @@
 /** Health and the unusual commits of every table in a warehouse, as one list of what to do first. */
 
 import type { Problem } from '../../base/problem.ts';
+import { attempt } from '../../base/problem.ts';
 import { readAhead, Work } from '../../base/work.ts';
 import { guessedName } from '../../catalog/folder/guessed-name.ts';
 import { type Finding, RULES, SEVERITIES, type Severity, TRAITS } from '../../iceberg/inspect/health/finding.ts';
-import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { overdue } from '../../iceberg/profile/unusual.ts';
 import { type Check, health } from '../health/health.ts';
 import { type UnusualCommit, unusualCommits } from '../profile/commits.ts';

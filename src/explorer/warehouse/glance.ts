@@ -1,10 +1,9 @@
 /** One line of the list of tables, from a table's metadata file and its current manifest list. */
-import { fail, type Problem } from '../../base/problem.ts';
+import { attempt, fail, type Problem } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import type { OpenedTable, OpenedView, TableAddress } from '../../catalog/opened.ts';
 import { checkMetadata } from '../../iceberg/inspect/health/checks.ts';
 import { type Finding, worstFirst } from '../../iceberg/inspect/health/finding.ts';
-import { attempt } from '../../iceberg/inspect/health/inventory.ts';
 import { commitOf } from '../../iceberg/profile/commits.ts';
 import { overdue, usualGap } from '../../iceberg/profile/unusual.ts';
 import { liveFilesCount, type ManifestFile } from '../../iceberg/spec/manifest-list.ts';

@@ -83,7 +83,7 @@ export function matchColumns(from: Schema, to: Schema): MatchedColumns {
 }
 
 const MOST_DIGITS = 38;
-const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0);
+export const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0);
 const wholeDigits = (type: Type): number =>
   type.kind === 'decimal' ? type.precision - type.scale : type.kind === 'int' ? 10 : 19;
 

@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** A compared field with its source's ids and types. A struct keeps the compared fields, in their order. */
-export function ownField({ own }: Pick<Source, 'own'>, field: Field): Field {
+function ownField({ own }: Pick<Source, 'own'>, field: Field): Field {
   const found = own?.get(field.id);
   if (!found || !isNested(field.type)) return found ?? field;
   const children = childrenOf(field.type).map((child) => ownField({ own: own! }, child));

@@ -7,7 +7,7 @@ export type Row = (slot: number) => Value;
 /** A column or a partition field. Its name is the whole path, and it is required only if its ancestors are too. */
 export type Column = Field;
 
-export type Range = '<' | '<=' | '>' | '>=';
+type Range = '<' | '<=' | '>' | '>=';
 export type Comparison = Range | '=' | '!=';
 
 /**

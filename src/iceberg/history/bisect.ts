@@ -11,7 +11,7 @@ import type { Table } from '../table/table.ts';
 import type { Place } from './row-history.ts';
 
 /** A stretch of consecutive snapshots that each hold a matching row. */
-export interface Stretch {
+interface Stretch {
   first: Snapshot;
   last: Snapshot;
   /** The next snapshot, which holds none; absent where the stretch reaches the end. */

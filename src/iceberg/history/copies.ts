@@ -24,7 +24,7 @@ export type Reach =
   | 'superseded';
 
 /** One stored row, whether or not it is live. */
-export interface Copy {
+interface Copy {
   file: DataFile;
   position: number;
   rowId: Value;

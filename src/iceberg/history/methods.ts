@@ -11,7 +11,7 @@ import { type Value, valueKey } from '../spec/values.ts';
 import { commitDiff, commitsOf } from './changelog.ts';
 
 /** Some entries of a diff: the net one, or that of `commit`. */
-export interface Entries {
+interface Entries {
   diff: Diff;
   commit?: Snapshot;
   entries: Uint32Array;

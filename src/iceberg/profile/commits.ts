@@ -8,7 +8,7 @@ import type { FieldPath } from '../spec/types.ts';
 import type { Table } from '../table/table.ts';
 import { type Recorded, RecordedFigures } from './recorded.ts';
 
-export interface Written {
+interface Written {
   rows: number;
   columns: Recorded[];
 }

@@ -11,7 +11,7 @@ import type { Value } from '../spec/values.ts';
 import { Sum } from './sum.ts';
 import { Tally } from './tally.ts';
 
-export interface Bin {
+interface Bin {
   /** The least and the greatest value in it; null where it is empty. */
   lower: Value;
   upper: Value;

@@ -1,6 +1,6 @@
 /** What the manifests record of every column, over any set of data files, in one pass over their statistics. */
 import type { Cursor } from '../../formats/avro/cursor.ts';
-import { sqlOrder } from '../expr/order.ts';
+import { isFloating, sqlOrder } from '../expr/order.ts';
 import type { Manifest } from '../spec/manifest.ts';
 import { schemaOf } from '../spec/metadata.ts';
 import { countReader, metricVisitor } from '../spec/metrics.ts';
@@ -27,7 +27,7 @@ const FIGURES = 6;
 const [OTHER, FLOAT, INTEGER, TIME] = [0, 1, 2, 3];
 
 function formOf({ field: { type } }: FieldPath): number {
-  if (type.kind === 'float' || type.kind === 'double') return FLOAT;
+  if (isFloating(type)) return FLOAT;
   return /^(int|long|date)$/.test(type.kind) ? INTEGER : type.kind.startsWith('time') ? TIME : OTHER;
 }
 

@@ -22,7 +22,8 @@ export type Unusual = Oddity & { column?: FieldPath };
 
 const WEEK_MS = 7 * 86_400_000;
 /** How many earlier commits a rule needs, and how many it looks at. */
-export const [FEWEST, WINDOW] = [7, 28];
+export const FEWEST = 7;
+const WINDOW = 28;
 /** So many oddities in a row are the new normal. */
 const RUN = 3;
 /** Fewer rows than this say little of a column. */

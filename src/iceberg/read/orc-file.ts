@@ -5,6 +5,7 @@ import type { Stripe } from '../../formats/orc/footer.ts';
 import type { OrcType } from '../../formats/orc/schema.ts';
 import { type ColumnStatistics, statisticsOf } from '../../formats/orc/statistics.ts';
 import { TAIL_BYTES } from '../../formats/tail.ts';
+import { isFloating } from '../expr/order.ts';
 import type { GroupMetrics } from '../scan/row-groups.ts';
 import type { PrimitiveType } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
@@ -80,7 +81,7 @@ function stripeMetrics({ count, min, max }: ColumnStatistics, rowCount: number, 
   return {
     valueCount: rowCount,
     nullCount: count === undefined || count > rowCount ? -1 : rowCount - count,
-    nanCount: type.kind === 'float' || type.kind === 'double' ? -1 : 0,
+    nanCount: isFloating(type) ? -1 : 0,
     lower: bound(min),
     upper: bound(max),
   };

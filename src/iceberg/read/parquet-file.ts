@@ -4,6 +4,7 @@ import type { ColumnChunk, RowGroup } from '../../formats/parquet/footer.ts';
 import type { ParquetNode } from '../../formats/parquet/schema.ts';
 import { plainVector } from '../../formats/parquet/statistic.ts';
 import { TAIL_BYTES } from '../../formats/tail.ts';
+import { isFloating } from '../expr/order.ts';
 import type { GroupMetrics } from '../scan/row-groups.ts';
 import { isOrdered, type PrimitiveType } from '../spec/types.ts';
 import { comparatorOf, type Value } from '../spec/values.ts';
@@ -76,7 +77,7 @@ function storedGroup(file: ParquetFile, group: RowGroup): StoredGroup {
 }
 
 export function chunkMetrics(leaf: ParquetNode, chunk: ColumnChunk, type: PrimitiveType): GroupMetrics {
-  const isFloat = type.kind === 'float' || type.kind === 'double';
+  const isFloat = isFloating(type);
   const decode = (bytes: Uint8Array | undefined): Value => {
     const vector = bytes && isOrdered(type) ? plainVector(leaf, bytes) : undefined;
     const value = vector ? parquetColumn(leaf, vector, type).get(0) : null;

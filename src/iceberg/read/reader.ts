@@ -1,4 +1,5 @@
-import { Cache } from '../../base/cache.ts';
+import { Cache, idOf } from '../../base/cache.ts';
+import { MiB } from '../../base/limits.ts';
 import type { Work } from '../../base/work.ts';
 import { barePath } from '../scan/delete-index.ts';
 import type { FileScanTask } from '../scan/task.ts';
@@ -11,16 +12,10 @@ import { type PositionDeletes, readPositionDeletes } from './position-deletes.ts
 import type { StoredFile } from './stored.ts';
 import { TaskReader } from './task-reader.ts';
 
-const MiB = 2 ** 20;
-
 // Shared by all questions, so that memory stays bounded however many are asked.
 const footers = new Cache<StoredFile>(48 * MiB, ({ bytes }) => bytes + 2048);
 const positions = new Cache<PositionDeletes>(128 * MiB, ({ bytes }) => bytes + 256);
 const indexes = new Cache<DeleteKeys>(128 * MiB, ({ bytes }) => bytes);
-
-const ids = new WeakMap<object, number>();
-let idCount = 0;
-const idOf = (owner: object): number => ids.get(owner) ?? ids.set(owner, idCount++).get(owner)!;
 
 /** The equality delete files of a task that compare the same columns, and have the same scope. */
 export interface Equality {

@@ -1,5 +1,6 @@
 /** Guesses at a factor, a step or a rounding. Doubles serve to propose them; their predicates are then exact. */
 import { formatDecimal, parseDecimal } from '../../base/numbers.ts';
+import { scaleOf } from '../diff/columns-by-name.ts';
 import { isFloating } from '../expr/order.ts';
 import type { Type } from '../spec/types.ts';
 import { type Guess, repeated, type Subject } from './pattern.ts';
@@ -10,7 +11,6 @@ export const numberGuesses = (subject: Subject): Guess[] => [
   ...scalings(subject),
 ];
 
-const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0);
 /** A few of the last digits that a type keeps, which engines round differently. */
 const noiseOf = (type: Type): number => (type.kind === 'float' ? 1e-6 : 1e-12);
 

@@ -44,7 +44,7 @@ export interface Summary {
 }
 
 /** Patterns are sought in this many columns, those with the most updates. */
-export const SEARCHED_COLUMNS = 60;
+const SEARCHED_COLUMNS = 60;
 
 export async function summarize(
   diff: Diff,

@@ -1,7 +1,8 @@
 import { ByteCache } from '../../base/byte-cache.ts';
 import type { ByteSource } from '../../base/bytes.ts';
-import { Cache } from '../../base/cache.ts';
+import { Cache, idOf } from '../../base/cache.ts';
 import { damaged, decoding } from '../../base/damage.ts';
+import { MiB } from '../../base/limits.ts';
 import { fail, type Problem } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import { folderOf, nameOf } from '../../storage/location.ts';
@@ -41,8 +42,6 @@ export interface TableFiles {
 /** How many manifests to have under way at once. */
 export const MANIFESTS_AHEAD = 16;
 
-const MiB = 2 ** 20;
-
 // Shared by all tables, so that memory stays bounded however many are opened.
 const lists = new Cache<{ files: ManifestFile[]; doubt?: Problem }>(64 * MiB, ({ files }) => 600 * (files.length + 1));
 const bodies = new Cache<ManifestBody>(64 * MiB, (body) => body.storedBytes + 4096);
@@ -50,8 +49,6 @@ const manifests = new Cache<Manifest>(320 * MiB, ({ entries }) => entries.paths.
 const metrics = new Cache<ColumnMetrics>(192 * MiB, bytesOfMetrics);
 const listings = new Cache<StorageEntry[]>(200_000, ({ length }) => length + 1);
 const ranges = new ByteCache(64 * MiB);
-const owners = new WeakMap<object, number>();
-let ownerCount = 0;
 
 /** For a file that may have been mended since it was read. */
 export const forgetRanges = (): void => ranges.clear();
@@ -70,8 +67,7 @@ export class Table {
     this.metadata = metadata;
     this.metadataLocation = metadataLocation;
     this.files = files;
-    this.#owner = owners.get(files.identity ?? files) ?? ownerCount++;
-    owners.set(files.identity ?? files, this.#owner);
+    this.#owner = idOf(files.identity ?? files);
   }
 
   open(path: string, recordedSize?: number, signal?: AbortSignal): ByteSource {

@@ -2,6 +2,7 @@
 import { viewOf } from '../../base/bytes.ts';
 import { fail } from '../../base/problem.ts';
 import { parseFooter } from '../../formats/parquet/footer.ts';
+import { isFloating } from '../expr/order.ts';
 import type { TableMetadata } from '../spec/metadata.ts';
 import type { EntryDetails } from '../spec/metrics.ts';
 import { descend, type Field, type FieldPath, fieldsById, isNested, stepsOf, type Type } from '../spec/types.ts';
@@ -93,7 +94,7 @@ export function metricsOf(
     );
     details.valueCounts.set(id, rows.length);
     details.nullCounts.set(id, found.nulls);
-    if (type.kind === 'float' || type.kind === 'double') details.nanCounts.set(id, found.nans);
+    if (isFloating(type)) details.nanCounts.set(id, found.nans);
     // Java orders UUIDs otherwise than the spec does, so no bounds are true for every reader.
     if (mode === 'counts' || found.lower === null || type.kind === 'uuid') continue;
     for (const end of ['lower', 'upper'] as const) {

@@ -1,7 +1,7 @@
 import type { Shift } from '../../explorer/diff/what-happened.ts';
 import type { Phrase } from '../../messages/phrase.ts';
 
-export type Tone = 'good' | 'warning' | 'critical' | 'info';
+type Tone = 'good' | 'warning' | 'critical' | 'info';
 export type TableCell = Phrase | { shift: Shift } | { share: number };
 
 /** A report to hand over, before it is written as HTML or Markdown. It holds text alone, never markup. */

@@ -3,11 +3,12 @@ import { floorDiv, formatDate, formatDateTime, NANOS_PER_DAY, parseInstant } fro
 import { fail } from '../../base/problem.ts';
 import { quoted } from '../../explorer/sql/statement.ts';
 import { duckType } from '../../explorer/sql/types.ts';
+import { isFloating } from '../../iceberg/expr/order.ts';
 import { childrenOf, isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
 import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { sparkType } from '../parse/types.ts';
 import { isSameName } from '../problems.ts';
-import { commonType, isFloating, isIntegral, isTime, nullOf, raise, type Typed, text, typed, unless } from './typed.ts';
+import { commonType, isIntegral, isTime, nullOf, raise, type Typed, text, typed, unless } from './typed.ts';
 
 const DAY = String.raw`\d{4}-\d\d?-\d\d?`;
 const CLOCK = String.raw`[ T](?:2[0-3]|[01]?\d):\d\d?(?::\d\d?(?:\.\d*)?)?`;
@@ -64,7 +65,7 @@ function fromString({ sql, literal }: Typed, to: Type): Typed | undefined {
 }
 
 /** A decimal's digits. DuckDB leaves out the 0 before the point where the type has no room for it. */
-export const digitsOf = (sql: string): string => `regexp_replace(CAST(${sql} AS VARCHAR), '^(-?)\\.', '\\10.')`;
+const digitsOf = (sql: string): string => `regexp_replace(CAST(${sql} AS VARCHAR), '^(-?)\\.', '\\10.')`;
 
 function toText({ sql, type }: Typed): string | undefined {
   if (type.kind === 'binary') return `decode(${sql})`;

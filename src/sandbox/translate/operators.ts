@@ -1,4 +1,6 @@
 /** Arithmetic and comparison. */
+
+import { isFloating } from '../../iceberg/expr/order.ts';
 import { isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
 import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { MAX_PRECISION, sparkType } from '../parse/types.ts';
@@ -11,7 +13,6 @@ import {
   DATE,
   type Decimal,
   DOUBLE,
-  isFloating,
   isIntegral,
   isTime,
   LONG,

@@ -8,6 +8,7 @@
 import { fail } from '../../base/problem.ts';
 import { sqlString } from '../../base/sql-dialects.ts';
 import { duckType } from '../../explorer/sql/types.ts';
+import { isFloating } from '../../iceberg/expr/order.ts';
 import { childrenOf, isNested, isNumeric, type Type } from '../../iceberg/spec/types.ts';
 import { MAX_PRECISION, sparkType } from '../parse/types.ts';
 import type { Fault } from '../problems.ts';
@@ -49,7 +50,6 @@ export const unless = (isBad: string, fault: string, sql: string): string =>
   `CASE WHEN ${isBad} THEN ${fault} ELSE ${sql} END`;
 
 export const isIntegral = ({ kind }: Type): boolean => kind === 'int' || kind === 'long';
-export const isFloating = ({ kind }: Type): boolean => kind === 'float' || kind === 'double';
 export const isTime = ({ kind }: Type): boolean => kind === 'date' || kind === 'timestamp' || kind === 'timestamptz';
 
 export function mismatch(operation: string, operands: Typed[]): never {
@@ -81,7 +81,7 @@ function widerNumber(a: Type, b: Type): Type {
 }
 
 /** The type in which Spark brings two values together. A list of VALUES does not read a string as anything else. */
-export function widerType(a: Type, b: Type, readsStrings = true): Type | undefined {
+function widerType(a: Type, b: Type, readsStrings = true): Type | undefined {
   if (a.kind === 'unknown' || b.kind === 'unknown') return a.kind === 'unknown' ? b : a;
   if (isNumeric(a) && isNumeric(b)) return widerNumber(a, b);
   if (isNested(a) || isNested(b)) return widerNested(a, b, readsStrings);

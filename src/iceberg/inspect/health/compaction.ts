@@ -11,7 +11,7 @@ const MIN_INPUT_FILES = 5;
 const MAX_GROUP_BYTES = 100 * 2 ** 30;
 
 /** Why a group is rewritten, and then why one is left. */
-export const PICKED = ['enough-files', 'enough-bytes', 'too-large', 'many-deleted'] as const;
+const PICKED = ['enough-files', 'enough-bytes', 'too-large', 'many-deleted'] as const;
 export type Reason = (typeof PICKED)[number] | 'too-few' | 'lone-file' | 'right-size';
 
 /** The files of one partition that would be rewritten together. */

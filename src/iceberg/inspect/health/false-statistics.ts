@@ -4,6 +4,7 @@
  * comes with a predicate that the file has a row for, and that its statistics rule out.
  */
 import type { Problem } from '../../../base/problem.ts';
+import { attempt } from '../../../base/problem.ts';
 import { spread } from '../../../base/sorted.ts';
 import { quoteString } from '../../../base/sql-tokens.ts';
 import { readAhead, type Work } from '../../../base/work.ts';
@@ -23,10 +24,9 @@ import { pathSql } from '../../sql/names.ts';
 import { literalSql } from '../../sql/print.ts';
 import type { Table } from '../../table/table.ts';
 import { EXAMPLES, type Finding, type Subject } from './finding.ts';
-import { attempt } from './inventory.ts';
 import { NO_FIX, rewriteAll, sparkCall } from './statements.ts';
 
-export const SAMPLED_FOOTERS = 32;
+const SAMPLED_FOOTERS = 32;
 const FOOTERS_AHEAD = 8;
 
 /** How many data files were held against their footers, of those that have one. */

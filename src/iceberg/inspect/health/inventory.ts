@@ -1,4 +1,4 @@
-import { isAbort, type Problem, problemOf } from '../../../base/problem.ts';
+import { attempt, type Problem } from '../../../base/problem.ts';
 import { readAhead, type Work } from '../../../base/work.ts';
 import { CONTENTS } from '../../spec/manifest.ts';
 import type { ManifestFile } from '../../spec/manifest-list.ts';
@@ -103,15 +103,5 @@ export class Inventory {
         if (manifest.isLive(i)) files.push(this.#add(manifest.path(i), CONTENTS[contents[i]!]!, fileSizes[i]!));
       this.#contents.set(number, Uint32Array.from(files));
     }
-  }
-}
-
-/** A step's value, or its problem. Only a cancel is thrown. */
-export async function attempt<T>(step: () => Promise<T>): Promise<{ value?: T; problem?: Problem }> {
-  try {
-    return { value: await step() };
-  } catch (error) {
-    if (isAbort(error)) throw error;
-    return { problem: problemOf(error) };
   }
 }

@@ -1,13 +1,13 @@
 /** Compares what the snapshots need with what storage holds. */
 
 import { DAY_MS } from '../../../base/calendar.ts';
-import { fail, type Problem } from '../../../base/problem.ts';
+import { attempt, fail, type Problem } from '../../../base/problem.ts';
 import { quoteString } from '../../../base/sql-tokens.ts';
 import { readAhead, type Work } from '../../../base/work.ts';
 import { nameOf, storeOf } from '../../../storage/location.ts';
 import { ancestorsOf, type Snapshot } from '../../spec/metadata.ts';
 import { EXAMPLES, type Finding, type Subject } from './finding.ts';
-import { attempt, type Inventory } from './inventory.ts';
+import { type Inventory } from './inventory.ts';
 import { type Listed, listAll, placeKey } from './listing.ts';
 import { ifCollectable, NO_FIX, sparkCall, sparkTimestamp, trinoAlter, trinoExecute } from './statements.ts';
 

@@ -1,10 +1,10 @@
 /** Where a table's bytes go, and how many an expiry would free. */
-import { fail } from '../../../base/problem.ts';
+import { attempt, fail } from '../../../base/problem.ts';
 import { readAhead, type Work } from '../../../base/work.ts';
 import { CONTENTS } from '../../spec/manifest.ts';
 import { MANIFESTS_AHEAD, type Table } from '../../table/table.ts';
 import type { Subject } from './finding.ts';
-import { attempt, type Inventory } from './inventory.ts';
+import { type Inventory } from './inventory.ts';
 import { type Expiry, expiryOf, type Retention } from './retention.ts';
 
 export interface Amount {
