@@ -19,7 +19,7 @@ interface Member<Job, Reply> {
   jobs: Waiting<Job, Reply>[];
 }
 
-/** With a job in hand, a thread goes on while the one that gives them out is busy. */
+/** Each thread is sent a few jobs ahead, so that it does not wait while the sending thread is busy. */
 const JOBS_IN_HAND = 3;
 /** A thread holds the memory of its largest job until it stops. */
 const IDLE_MS = 2000;
@@ -31,17 +31,17 @@ const IDLE_MS = 2000;
 export class Pool<Job, Reply> {
   readonly #start: StartThread<Job, Reply>;
   readonly #size: number;
-  readonly #here: (job: Job) => Promise<Reply>;
+  readonly #runHere: (job: Job) => Promise<Reply>;
   readonly #members = new Set<Member<Job, Reply>>();
   readonly #queue: Waiting<Job, Reply>[] = [];
   #idle: ReturnType<typeof setTimeout> | undefined;
   #isBroken = false;
-  #isHelping = false;
+  #isDraining = false;
 
-  constructor(start: StartThread<Job, Reply>, size: number, here: (job: Job) => Promise<Reply>) {
+  constructor(start: StartThread<Job, Reply>, size: number, runHere: (job: Job) => Promise<Reply>) {
     this.#start = start;
     this.#size = size;
-    this.#here = here;
+    this.#runHere = runHere;
   }
 
   run(job: Job): Promise<Reply> {
@@ -60,7 +60,7 @@ export class Pool<Job, Reply> {
       member.jobs.push(waiting);
       member.thread.send(waiting.job);
     }
-    if (this.#queue.length > 0) void this.#help();
+    if (this.#queue.length > 0) void this.#drainHere();
     else if ([...this.#members].every(({ jobs }) => jobs.length === 0)) {
       this.#idle = setTimeout(() => this.#stop(), IDLE_MS);
       // Node's timers would keep a finished command waiting; a browser's have no such method.
@@ -68,17 +68,17 @@ export class Pool<Job, Reply> {
     }
   }
 
-  async #help(): Promise<void> {
-    if (this.#isHelping) return;
-    this.#isHelping = true;
+  async #drainHere(): Promise<void> {
+    if (this.#isDraining) return;
+    this.#isDraining = true;
     while (this.#queue.length > 0) {
       await nextTask();
       const waiting = this.#queue.shift();
-      const reply = waiting && this.#here(waiting.job);
+      const reply = waiting && this.#runHere(waiting.job);
       waiting?.settle(reply!);
       await reply?.catch(() => undefined);
     }
-    this.#isHelping = false;
+    this.#isDraining = false;
   }
 
   #leastBusy(): Member<Job, Reply> | undefined {
@@ -92,7 +92,7 @@ export class Pool<Job, Reply> {
     const onLost = () => {
       this.#isBroken = true;
       this.#stop();
-      void this.#help();
+      void this.#drainHere();
     };
     try {
       const member = { thread: this.#start(onReply, onLost), jobs };

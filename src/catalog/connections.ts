@@ -1,3 +1,11 @@
+/**
+ * Turns what a link or a command says into an opened table, a view or a list of tables. An address leads to a metadata
+ * file, through a catalog or by searching a folder (`origin.ts`). The table is then given its storage, and a
+ * relocation if it is a copy.
+ *
+ * An opened table comes with a *pinned* address, which names that metadata file. Later questions use it, so that they
+ * all see one state of the table while others commit to it.
+ */
 import { Cache } from '../base/cache.ts';
 import { parseIdentifier } from '../base/identifier.ts';
 import { fail } from '../base/problem.ts';
@@ -45,7 +53,6 @@ export function openSandboxesWith(open: OpenSandbox): void {
   openSandbox = open;
 }
 
-/** Turns what a link or a command says into an opened table, a view or a list of tables. */
 export class Connections {
   readonly #platform: Platform;
   readonly #dropped = new DroppedStorage();

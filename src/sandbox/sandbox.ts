@@ -71,7 +71,7 @@ export class Sandbox {
   hold(files: DataSource[]): Promise<void> {
     const held = this.#holding.then(async () => {
       for (const { name, content } of files) {
-        // One past the limit is refused when a statement reads it.
+        // A file over the size limit is not read here. It is refused when a statement names it.
         const bytes = content.size > WRITE_LIMITS.rowBytes ? undefined : new Uint8Array(await content.arrayBuffer());
         this.#files.set(name.normalize('NFC'), {
           content: bytes ? new Blob([bytes]) : content,

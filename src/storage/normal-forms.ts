@@ -10,7 +10,7 @@ export function otherForms(path: string): string[] {
   return [...new Set(forms)].filter((other) => other !== path);
 }
 
-// These can only be said of a file that is there.
+// These two failures show that the file was found, so no other spelling is tried.
 function unlessFound(error: unknown): undefined {
   if (['file-replaced', 'read-too-large'].includes(problemOf(error).code)) throw error;
   return undefined;

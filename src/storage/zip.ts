@@ -86,7 +86,7 @@ function decodeName(bytes: Uint8Array): string | undefined {
     try {
       return new TextDecoder(encoding, { fatal: true }).decode(bytes);
     } catch {
-      // Try the next, and last the library's own.
+      // Try the next encoding. If none fits, the library decodes the name.
     }
   }
   return undefined;

@@ -1,3 +1,8 @@
+/**
+ * Chooses a table's current metadata file where no catalog says which it is. A version hint is followed, and then any
+ * versions that come after it in sequence. Without a usable hint, the likeliest files are read and compared. A server
+ * that cannot list is asked for names one by one. Any doubt about the choice becomes a notice.
+ */
 import { type Problem } from '../../base/problem.ts';
 import { isJsonObject, type JsonObject } from '../../formats/json.ts';
 import { decodeText } from '../../formats/text.ts';

@@ -1,3 +1,8 @@
+/**
+ * The gateway that holds the credentials and makes the requests. Anyone can write a link or a table's metadata, so it
+ * keeps track of who named each catalog: *given* on the command line, *typed* by the user, or only in a *link*. The
+ * last is sent none of the user's credentials. Every failure passes through the redactor on its way out.
+ */
 import { Cache } from '../../base/cache.ts';
 import { fail } from '../../base/problem.ts';
 import type { HttpClient } from '../../storage/http/client.ts';
@@ -61,7 +66,6 @@ export interface DirectOptions {
 const KEPT = 64;
 const NO_CREDENTIALS: OwnSettings = { properties: {}, awsKeys: async () => undefined, token: async () => undefined };
 
-/** The gateway that holds the credentials and makes the requests. */
 export class DirectGateway implements Gateway {
   readonly #options: DirectOptions;
   readonly #redactor = new Redactor();

@@ -1,3 +1,8 @@
+/**
+ * One table of a REST catalog, and the access to its files that the catalog grants: vended credentials, or remote
+ * signing. Credentials are renewed shortly before they expire, and after a refusal. Many reads are refused at once, so
+ * each says which `generation` it used, and they share one renewal.
+ */
 import { fail, problemOf } from '../../base/problem.ts';
 import { isJsonObject, type JsonObject } from '../../formats/json.ts';
 import type { HttpRequest } from '../../storage/http/client.ts';
@@ -25,10 +30,9 @@ declare module '../../base/problem.ts' {
 
 const VENDING = 'vended-credentials';
 const RENEW_EARLY_MS = 60_000;
-// Credentials that were refused when this fresh were not refused for their age.
+// Credentials that are refused so soon after a renewal have not expired, and renewing again would not help.
 const SETTLE_MS = 1000;
 
-/** One table of a catalog, and the access to its files that the catalog grants: vended credentials, or signing. */
 export class TableGrant {
   readonly #session: RestSession;
   readonly #name: string[];

@@ -11,7 +11,7 @@ export class Redactor {
   learn(properties: Properties): void {
     for (const [name, value] of Object.entries(properties)) {
       if (!CREDENTIAL.test(name)) continue;
-      // Also without its client id, or the name of its scheme.
+      // A server may quote only the secret part of `id:secret` or `Bearer token`.
       for (const secret of [value, value.replace(/^[^: ]*[: ]/, '')]) {
         if (secret.length >= 4) this.#secrets.add(secret).add(encodeURIComponent(secret));
       }

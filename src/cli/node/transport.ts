@@ -1,3 +1,7 @@
+/**
+ * Sends requests from Node. A link or a table's metadata can name any host, so redirects are followed here, where each
+ * can be checked, and a host's addresses are checked in the very look-up that the socket connects by.
+ */
 import { type LookupAddress, lookup } from 'node:dns';
 import http from 'node:http';
 import https from 'node:https';

@@ -1,3 +1,7 @@
+/**
+ * From a request to its diff. The view asks many questions of one diff, and each names it in full, so every stage is
+ * kept for the next: the plan, the job that reads and pairs, and the entries that a predicate keeps.
+ */
 import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import type { TableAddress } from '../../catalog/opened.ts';

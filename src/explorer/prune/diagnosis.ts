@@ -54,7 +54,7 @@ export async function pruneDiagnoses(request: PruneRequest, context: Context): P
         .kept;
       diagnoses.unshift({ ...entry, rewrite: { ...rewrite, before, after } });
     } else if (diagnosis.kind !== 'no-partition-filter') diagnoses.push(entry);
-    // Where statistics skip most files anyway, the partitions are not missed.
+    // A filter on the partitions is suggested only if over half of the files are still read.
     else if (before.files * 2 > (await funnelOf(plan)).opened.files) hints.push(entry);
   }
   return {

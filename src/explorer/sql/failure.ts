@@ -63,7 +63,7 @@ export function failureOf(
   const named = name ?? /"([^"]+)"|'([^']+)'/.exec(message)?.slice(1).join('');
   const lexeme =
     offset === undefined ? lexemes.find(({ text }) => text === named) : lexemes.find(({ to }) => to > offset);
-  // DuckDB can parse neither of these.
+  // DuckDB cannot parse a table with clauses that only we read, or a name of over three parts.
   const unparsed = unknown.find(({ at, matching, parts }) => (at ?? matching) !== undefined || parts.length > 3);
   if (type === 'Parser' && !unparsed && ((offset !== undefined && !lexeme) || message.includes('at end of input')))
     return {

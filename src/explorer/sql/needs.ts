@@ -40,7 +40,7 @@ const nodesOf = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(
 /** A common table expression that is computed once would hide what each use of it needs. */
 export function inliningEdits(lexemes: Lexeme[]): Edit[] {
   const heads = lexemes.filter((_, i) => /^as \( (select|from|with)$/.test(phraseAt(lexemes, i, 3)));
-  // Each may double the plan.
+  // Each one that is inlined may double the plan's size, so many are left as they are.
   return heads.length > 12 ? [] : heads.map(({ to }) => ({ from: to, to, text: ' NOT MATERIALIZED' }));
 }
 

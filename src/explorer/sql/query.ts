@@ -84,7 +84,7 @@ export class Query {
     );
     await this.#database.run(setPresent(this.clock) + schemas.join('') + tables.join(''));
     await this.#layEmpty();
-    // Its errors are told of the text as typed, before anything is inlined or probed.
+    // Planned once before inlining and probing, so that an error points into the text that the user typed.
     await this.#ask('EXPLAIN (FORMAT json) ');
     const explain = async (more: Edit[]) =>
       (await this.#ask('EXPLAIN (FORMAT json) ', [...more, ...inliningEdits(lexemes)]))[0]![1]!;
@@ -202,7 +202,7 @@ export class Query {
   /** Each string that the plan did not show is replaced in turn by words, which fail to convert if it is a time. */
   async #findTimes(): Promise<boolean> {
     const { size } = this.#times;
-    // Until one literal is right, no row may reach the next.
+    // Repeated, since a literal's test may be reached only once an earlier literal has been settled.
     for (let known = -1; known < this.#times.size; ) {
       known = this.#times.size;
       for (const literal of this.#undecided) {

@@ -37,7 +37,7 @@ export async function resultOf(database: Database, query: Query, scans: ScanSumm
   for (const { field, held } of await query.fields(true)) {
     const name = quoted(field.name);
     const isVariant = field.type.kind === 'struct' && field.type.fields[0]!.name === WHOLE;
-    // A sum of longs may not fit in one.
+    // DuckDB sums longs in 128 bits, and the result may not fit in a long.
     const isHuge =
       /^(U?HUGEINT|UBIGINT)$/.test(held) &&
       (await one(`bool_or(${name} IS DISTINCT FROM TRY_CAST(${name} AS BIGINT))::VARCHAR`))[0] === 'true';

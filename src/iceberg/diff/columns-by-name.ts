@@ -104,7 +104,7 @@ function commonType(a: Type, b: Type): Type | undefined {
     return { kind: `timestamp${has('tz') ? 'tz' : ''}${has('_ns') ? '_ns' : ''}` };
   }
   if (areAll(/^(fixed|binary)$/)) return { kind: 'binary' };
-  // Only types that every engine prints alike.
+  // A column is compared with a string column only if every engine prints its type alike.
   return kinds.includes('string') && areAll(/^(string|uuid|int|long|decimal|boolean|date)$/)
     ? { kind: 'string' }
     : undefined;

@@ -1,3 +1,14 @@
+/**
+ * The row-level diff of two states. It runs in four steps, and each spares the next most of its work:
+ *
+ * 1. `files.ts` finds from manifests alone the files that differ. No other data file is read.
+ * 2. `scan.ts` reads from those what identifies each row: its row id, or else its key and a fingerprint of its values.
+ * 3. `match.ts` pairs old rows with new ones. Sequence numbers or fingerprints show most pairs to be equal.
+ * 4. `compare.ts` reads the values of the pairs that are left, to learn which columns changed.
+ *
+ * If step 3 shows that the row ids or a proposed key cannot be trusted, the job goes back to step 2 with another way
+ * to pair. A *print* in these modules is a 128-bit fingerprint, held as four words.
+ */
 import { fail, isAbort } from '../../base/problem.ts';
 import { readAhead, type Work } from '../../base/work.ts';
 import type { Snapshot } from '../spec/metadata.ts';

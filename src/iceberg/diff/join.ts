@@ -1,3 +1,8 @@
+/**
+ * Drives the hash join in `join.as.ts`. Keys are copied into the WebAssembly memory a batch at a time, so no
+ * row becomes a JavaScript object. A large join takes several passes over the keys, each for one partition of them,
+ * which bounds its memory.
+ */
 import type { Work } from '../../base/work.ts';
 import compile from './join.as.ts?compile';
 import type { Packed } from './packed.ts';
@@ -37,7 +42,7 @@ interface Kernel extends Inboxes {
   pair(unique: boolean): void;
 }
 
-// As in the kernels.
+// These must equal the constants in the `.as.ts` kernels.
 const INBOX_ROWS = 16384;
 const AMBIGUOUS = -2;
 

@@ -26,7 +26,7 @@ export function columnNamed<Path extends FieldPath>(candidates: Path[], typed: s
 export function resolveKey(schema: Schema, names: (string | number)[]): FieldPath[] {
   const candidates = keyCandidates(schema);
   const found = names.flatMap((key) => {
-    // Ids carry a key to other schemas, which may not have all of it.
+    // A key is given by ids to use it in another schema, so a column that this schema lacks is no error.
     if (typeof key === 'number') return candidates.filter(({ field }) => field.id === key);
     return (
       columnNamed(candidates, key) ??

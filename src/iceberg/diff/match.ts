@@ -1,3 +1,11 @@
+/**
+ * Pairs the old and new rows of a diff by their identity: a row id, a key, or all of their values. Identities that are
+ * close together are paired by address (`dense-join.ts`), and any others by a hash join (`join.ts`).
+ *
+ * Damaged tables and careless keys repeat an identity. Among such rows the equal ones pair first, then those that
+ * differ only in ignored columns, and then any that are left alone on both sides. A row without a partner was inserted
+ * or deleted, unless the diff was stopped before the other side had been read.
+ */
 import type { Work } from '../../base/work.ts';
 import { type Field, RESERVED } from '../spec/types.ts';
 import { joinDenseIds } from './dense-join.ts';

@@ -34,7 +34,7 @@ export function lineageGap({ from, to }: Range, route: Route, files: FileChanges
   if (tasks.some((task) => task && task.file.firstRowId === undefined)) return 'no-lineage';
   if (files.renumbered !== undefined) return route.base && hasLineage(route.base) ? 'renumbered' : 'separate-ids';
   if (sides.length < 2) return undefined;
-  // Each line's last snapshot before the upgrade holds the rows that its next commit numbered.
+  // Rows from before the upgrade to v3 get ids at their branch's next commit, so two branches may number them apart.
   const lastOld = [route.undone, route.applied.toReversed()].map((line) =>
     [...line, ...(route.base ? [route.base] : [])].find((snapshot) => !hasLineage(snapshot)),
   );

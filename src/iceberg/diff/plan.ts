@@ -79,7 +79,7 @@ export function costOf(plan: DiffPlan): DiffCost {
     const { recordCount, fileSizeInBytes } = fileOf(change);
     rows += recordCount;
     bytes += fileSizeInBytes;
-    // Of a file that both sides hold, only deleted rows are kept.
+    // Of a file that both sides hold, the diff keeps in memory only the rows that a delete removes.
     let deleted = change.before && change.after ? 0 : recordCount;
     for (const task of [change.before, change.after])
       for (let i = 0; task && i < task.deletes.length && deleted < recordCount; i++)

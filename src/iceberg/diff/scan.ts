@@ -91,7 +91,7 @@ export class Scanner {
     let nullKeys = 0;
     for (let row = 0; gaps.length > 0 && row < count; row++) {
       if (gaps.every((valid) => valid[row])) {
-        // As the join reads the integers of a batch that has no null.
+        // An integer key is stored as itself, so that it equals the same key in a batch that has no null.
         if (integers) halves.set([integers[row]!, 0n], 2 * row);
       } else if (differences) {
         // A null names no row of another table, so only an equal row can be its partner.

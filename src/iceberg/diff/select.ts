@@ -1,3 +1,8 @@
+/**
+ * Which entries of a diff are asked for, by kind and by predicate, and in what order they are listed. A predicate is
+ * tested after pairing, on both versions of a row: tested before, it would turn an update that leaves the predicate
+ * into a delete.
+ */
 import type { Work } from '../../base/work.ts';
 import { columnOf } from '../read/packing.ts';
 import { type Field, RESERVED } from '../spec/types.ts';

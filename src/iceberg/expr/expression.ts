@@ -1,3 +1,7 @@
+/**
+ * Iceberg's bound expressions, with two kinds of node that Java's lack. `opaque` is a test that statistics cannot
+ * answer. `lossy` holds both Java's test and a sound one, where Java's would skip files that hold matching rows.
+ */
 import type { Field } from '../spec/types.ts';
 import type { Comparator, Value } from '../spec/values.ts';
 

@@ -26,7 +26,7 @@ export function commitsOf({ table, route }: DiffPlan): Commit[] {
     undone,
     orphan: snapshot.parentId !== undefined && !table.metadata.snapshots.has(snapshot.parentId),
   });
-  // Across a gap, what comes before `from` may well be in both sides' past.
+  // Where expiry has cut the history, `from` and its ancestors may be ancestors of `to` too, so none counts as undone.
   const undone = route.broken ? [] : route.undone;
   return [...undone.map((snapshot) => commit(snapshot, true)), ...route.applied.map((s) => commit(s, false))];
 }

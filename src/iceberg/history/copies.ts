@@ -47,7 +47,7 @@ const MOST_COPIES = 20;
 /** Every stored row of a snapshot's data files that matches, and what each delete file does to it. */
 export async function findCopies(table: Table, state: TableState, filter: Filter, work: Work): Promise<Copies> {
   const candidates = new Set([...(await planScan(table, state, filter, work)).tasks()].map(({ file }) => file.path));
-  // The filter would prune delete files too, and those that miss are just what is asked about.
+  // Planned again without the filter, which would prune the delete files that apply but remove other rows.
   const tasks = [...(await planScan(table, state, undefined, work)).tasks()].filter((t) => candidates.has(t.file.path));
   const deleteFiles: DataFile[] = [];
   for (const file of await table.manifestFiles(state.snapshot))

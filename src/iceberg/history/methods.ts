@@ -1,3 +1,8 @@
+/**
+ * Compares three ways to ask what changed in a range: a query on row lineage, Spark's changelog view, and our diff.
+ * Nothing runs in an engine. What each would return or miss is worked out from the diff, and from the diffs of the
+ * range's commits.
+ */
 import type { Work } from '../../base/work.ts';
 import { type Diff, type DiffPlan, NO_ROW } from '../diff/diff.ts';
 import { keyColumns } from '../diff/keys.ts';
@@ -37,7 +42,7 @@ export async function compareMethods(diff: Diff, work: Work): Promise<Methods> {
   const changes = await changesOf(diff, work);
   const net = await netDiff(diff, changes, work);
   const changelog = await sparkChangelog(diff, changes, work);
-  // What came and went inside the range is lost on any method that does not follow its commits.
+  // A changelog that cannot be made also misses the changes that were undone within the range.
   if (changelog.refusal) changelog.missed.push(...net.missed);
   return { lineage: lineageQuery(diff, changes, net.missed), changelog, diff: net };
 }

@@ -1,3 +1,8 @@
+/**
+ * What each commit did to one row. The row is followed by its file and position, a commit at a time, both back and
+ * forward. Most commits leave it where it is, which `stays.ts` tells cheaply. For any other, that commit's diff gives
+ * the change, and the row's place on the other side.
+ */
 import type { Work } from '../../base/work.ts';
 import { type Diff, type DiffPlan, NO_ROW } from '../diff/diff.ts';
 import { type FileChange, fileOf } from '../diff/files.ts';

@@ -42,7 +42,7 @@ async function taskAt(
   path: string,
   { signal }: Work,
 ): Promise<FileScanTask | undefined> {
-  // What a part of a snapshot seems to show of its paths may be untrue of the whole, so no notice is passed on.
+  // Only some manifests are planned, so a notice about a delete's path could be false. None is passed on.
   const plan = await planManifests(table, manifests, undefined, new Work({ signal }));
   for (const task of plan.tasks()) if (task.file.path === path) return task;
   return undefined;

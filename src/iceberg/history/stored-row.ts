@@ -48,7 +48,7 @@ export async function readStoredRow(table: Table, state: TableState, place: Plac
   const [rowId, lastUpdated, ...values] = await read(task!, [...lineage, ...state.schema.fields]);
   if (file.firstRowId === undefined) return { file, values, rowId: undefined, lastUpdated: undefined };
 
-  // An inherited value follows the manifest entry, and a stored one does not.
+  // To tell inherited lineage from stored, the row is read again under a shifted entry: only inherited values move.
   const shifted = { ...file, firstRowId: file.firstRowId + 1n, sequenceNumber: file.sequenceNumber + 1 };
   const [otherId, otherUpdated] = await read({ file: shifted, deletes: [] }, lineage);
   return {

@@ -140,7 +140,7 @@ function ranges(wrote: Wrote[], report: Report): void {
     const steps = earlier.slice(1).map((point, i) => point.high - earlier[i]!.high);
     const isRising =
       steps.filter((step) => step >= 0).length >= 0.85 * steps.length && earlier.at(-1)!.high > earlier[0]!.high;
-    // What rises may rise further after a pause, or in a larger load.
+    // A rising column, such as an id or a time, is allowed a longer step after a pause or in a larger load.
     const elapsed = (from: Commit, to: Commit) => to.snapshot.timestampMs - from.snapshot.timestampMs;
     const pause =
       elapsed(earlier.at(-1)!.commit, commit) / Math.max(1, elapsed(earlier[0]!.commit, earlier.at(-1)!.commit));

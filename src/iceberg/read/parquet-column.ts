@@ -1,3 +1,8 @@
+/**
+ * Reads a decoded Parquet column as an Iceberg type. The two may differ, after a type promotion or in a file that
+ * another system wrote. Each column gets a getter, which converts one value. Where the stored bytes already have the
+ * layout of `packing.ts`, they are also passed on whole.
+ */
 import { decodeUtf8, formatUuid, signedBigEndian, viewOf } from '../../base/bytes.ts';
 import { floorDiv, NANOS_PER_DAY } from '../../base/calendar.ts';
 import { damaged } from '../../base/damage.ts';

@@ -86,7 +86,7 @@ export function chunkMetrics(leaf: ParquetNode, chunk: ColumnChunk, type: Primit
   };
   let [lower, upper] = [decode(chunk.min), decode(chunk.max)];
   const inverted = lower !== null && upper !== null && comparatorOf(type)(lower, upper) > 0 && lower !== upper;
-  // Text holds uuids in either case, so its order is not theirs.
+  // A uuid stored as text may be in upper or lower case, so the text's bounds are not the uuids'.
   const reordered = type.kind === 'uuid' && leaf.physical === 'BYTE_ARRAY';
   if (inverted || reordered || Number.isNaN(lower) || Number.isNaN(upper)) [lower, upper] = [null, null];
   // Writers may not tell the two zeros apart.

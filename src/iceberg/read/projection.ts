@@ -1,3 +1,8 @@
+/**
+ * Finds a table's fields in one file, by id at every depth, and builds a reader for each. It sees only a `StoredFile`,
+ * so Parquet, ORC and Avro share it. A field's value is its identity partition value if there is one, else the stored
+ * column, else its initial default, else null.
+ */
 import { floorDiv, NANOS_PER_DAY } from '../../base/calendar.ts';
 import { damaged, decoding } from '../../base/damage.ts';
 import { take } from '../../formats/vector.ts';
@@ -36,7 +41,6 @@ export function constantMetrics(type: Type, value: Value, rows: number): GroupMe
   };
 }
 
-/** Finds a table's fields in one file, by id at every depth, with the spec's fallbacks for those that it lacks. */
 export class Projection {
   readonly #file: StoredFile;
   readonly #partition = new Map<number, { type: Type; value: Value }>();
@@ -51,7 +55,7 @@ export class Projection {
   }
 
   reader(field: Field): FieldReader {
-    return this.#blaming(() => this.#member(field, this.#file.fields));
+    return this.#namingFile(() => this.#member(field, this.#file.fields));
   }
 
   /** Whether the file has a column for the field at the end of `path`. */
@@ -66,7 +70,7 @@ export class Projection {
     const origin = this.#originAt(path);
     if (!origin || isNested(type)) return undefined;
     if ('constant' in origin) return constantMetrics(type, origin.constant, group.rowCount);
-    return origin.stored.kind === 'primitive' ? this.#blaming(() => group.metrics(origin.stored, type)) : undefined;
+    return origin.stored.kind === 'primitive' ? this.#namingFile(() => group.metrics(origin.stored, type)) : undefined;
   }
 
   /** Undefined where a constant stands in a struct, which makes it null in any row where the struct is. */
@@ -104,7 +108,7 @@ export class Projection {
     if (type.kind === 'variant') {
       const column = (data: StoredData): Column => {
         const variants = variantColumn(stored, data);
-        return { get: (slot) => this.#blaming(() => variants.get(slot)) };
+        return { get: (slot) => this.#namingFile(() => variants.get(slot)) };
       };
       return { leaves: leavesOf(stored), column };
     }
@@ -128,7 +132,7 @@ export class Projection {
     return { leaves, column };
   }
 
-  #blaming<T>(decode: () => T): T {
+  #namingFile<T>(decode: () => T): T {
     return decoding(this.#file.name, this.#file.format, decode);
   }
 }

@@ -47,7 +47,7 @@ export async function firstPlaces(tasks: TaskList, order: RowOrder, count: numbe
   const { column, descending } = order;
   const ascending = nullsFirst(sqlOrder(column.field.type));
   const compare = descending ? (a: Value, b: Value) => ascending(b, a) : ascending;
-  // A writer does not count a null struct's fields as null.
+  // A null struct's fields are not in the null counts, so any file may hold a null for a nested column.
   const best = (await bestKeys(plan, order)).map((key) => (column.path.length > 1 && !descending ? null : key));
   const turns = [...best.keys()].sort((a, b) => {
     const [x, y] = [best[a], best[b]];

@@ -1,3 +1,13 @@
+/**
+ * Which delete files apply to a data file, by the spec's rules for scan planning:
+ *
+ * - An equality delete applies to older data in its partition, or in any if it is unpartitioned.
+ * - A position delete applies to data that is no newer: the one file that it names, or else all in its partition.
+ * - A deletion vector takes the place of all other position deletes for its file.
+ *
+ * An equality delete is also left out where the bounds of its keys miss the data file's. Deletes that contradict each
+ * other or their data file fail the read, since a guess could bring deleted rows back.
+ */
 import { fail } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import { type DataFile, isDeletionVector, type Manifest } from '../spec/manifest.ts';
@@ -38,7 +48,6 @@ function append<T>(map: Map<string, T[]>, key: string, item: T): void {
   else map.set(key, [item]);
 }
 
-/** Finds the delete files that apply to each data file. */
 export class DeleteIndex {
   readonly #table: Table;
   readonly #work: Work;

@@ -72,7 +72,7 @@ async function diagnoseColumn(plan: Plan, column: Column, leaves: Leaf[], work: 
   for (const planned of plan.manifests) {
     const { manifest, file } = planned;
     if (!manifest || file.content !== 'data') continue;
-    // The partition value says all that statistics could.
+    // A file that is partitioned by this very column needs no statistics for it.
     if (manifest.spec.fields.some(({ sourceId, transform }) => sourceId === column.id && transform.kind === 'identity'))
       continue;
     await work.pause();

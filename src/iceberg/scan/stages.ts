@@ -1,3 +1,8 @@
+/**
+ * Gives the one evaluator its statistics at each stage of planning. Manifests and partitions are tested with the
+ * predicate's projection on their spec, and files with the predicate itself. Statistics that a known writer gets wrong
+ * are corrected here, and what Java would make of them is kept beside them.
+ */
 import { type Evaluator, inclusiveEvaluator } from '../expr/evaluator.ts';
 import { type Column, columnsOf, type Expression } from '../expr/expression.ts';
 import { project } from '../expr/project.ts';

@@ -1,3 +1,10 @@
+/**
+ * Turns a predicate's syntax into an expression over a schema. `Terms` binds the values, and this binds the conditions
+ * on them. NOT is pushed down to the leaves on the way, so that SQL's "unknown" can later be treated as false.
+ *
+ * A test that Iceberg can prune with becomes a `Leaf`. Any other becomes `Opaque`, which only rows can answer. Each
+ * test that the user wrote is also noted as a `Clause`, with what keeps it from pruning, for the Prune view's advice.
+ */
 import type { Span } from '../../base/sql-tokens.ts';
 import { and, type Column, type Expression, FALSE, junction, nullTest, type Opaque, or } from '../expr/expression.ts';
 import { isFloating, NEGATED } from '../expr/order.ts';
@@ -38,7 +45,6 @@ const isPlain = (syntax: Syntax): boolean =>
     ? syntax.kind !== 'name' || syntax.quote === 'double'
     : ['cast', 'unhex'].includes(syntax.name) && isPlain(syntax.args[0]!);
 
-/** Turns syntax into an expression, pushing NOT down to the leaves. */
 export class Binder {
   readonly clauses: Clause[] = [];
   readonly #terms: Terms;
@@ -79,7 +85,7 @@ export class Binder {
       if (together) i += together.written.operands.length - 1;
       parts.push(
         run
-          ? this.#clause(run.written, false, () => this.#run(run.written, run.merged))
+          ? this.#clause(run.written, false, () => this.#mergedTests(run.written, run.merged))
           : this.bind(syntax.operands[i]!, negated),
       );
     }
@@ -121,7 +127,7 @@ export class Binder {
     );
   }
 
-  #run(written: Syntax, merged: Syntax): Expression {
+  #mergedTests(written: Syntax, merged: Syntax): Expression {
     const [own, together] = [this.#test(written, false), this.#test(merged, false)];
     this.#isExpanded = false;
     if (opaquesOf(own).length === 0) return own;

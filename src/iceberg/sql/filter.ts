@@ -1,3 +1,8 @@
+/**
+ * From a predicate's text to a `Filter`. The text is split into tokens, `select.ts` finds the condition among them,
+ * `parse.ts` makes its syntax tree, and `bind.ts` makes that an Iceberg expression over the schema. The one expression
+ * is then tested against statistics (`expr/evaluator.ts`) and against rows (`expr/row-predicate.ts`).
+ */
 import { LIMITS } from '../../base/limits.ts';
 import { type Span, tokenize } from '../../base/sql-tokens.ts';
 import type { Expression } from '../expr/expression.ts';

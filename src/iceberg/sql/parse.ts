@@ -1,3 +1,8 @@
+/**
+ * Parses a condition by recursive descent, with a method for each level of precedence. People paste predicates from
+ * Spark, Trino and Snowflake, so it takes the spellings of each. Every node keeps its span in the text, which lets a
+ * mistake be underlined and a clause be rewritten in place. Names and types are left to `bind.ts`.
+ */
 import { LIMITS } from '../../base/limits.ts';
 import { KEYWORDS, keywordOf, type Span, type Token } from '../../base/sql-tokens.ts';
 import type { Comparison } from '../expr/expression.ts';
@@ -337,7 +342,7 @@ class Parser {
     }
     this.#expect(')');
     const [first] = args;
-    // Spark's plans print null tests so.
+    // Spark's plans print null tests as these functions, and people paste from plans.
     if ((name === 'isnull' || name === 'isnotnull') && args.length === 1) {
       const test: Syntax = { ...this.#since(start), kind: 'is-null', operand: first! };
       return name === 'isnull' ? test : { ...this.#since(start), kind: 'not', operand: test };

@@ -1,3 +1,8 @@
+/**
+ * A `Scalar` is a bound value in a predicate: a constant, a column, or a function of others. Besides a way to compute
+ * it for a row, it carries what is known of how it was made. That decides whether a test of it can prune, whether it
+ * can be rewritten as a range of its column, and how it is written for another engine.
+ */
 import type { Span } from '../../base/sql-tokens.ts';
 import type { Column, Row } from '../expr/expression.ts';
 import type { Transform } from '../spec/partition.ts';

@@ -26,7 +26,8 @@ export class Terms {
   condition: ((syntax: Syntax) => Scalar) | undefined;
   readonly #names: Names;
   readonly #qualifiers: string[];
-  #guess: SyntaxOf<'name'> | undefined;
+  /** The first name in double quotes that matched no column, and so was read as a string. */
+  #quotedAsString: SyntaxOf<'name'> | undefined;
 
   constructor(schema: Schema, qualifiers: string[], clock: Clock, partitions: PartitionField[]) {
     this.partitions = partitions;
@@ -37,12 +38,12 @@ export class Terms {
 
   /** The operands of one test. */
   bind<Operands extends Syntax[]>(...operands: Operands): { [I in keyof Operands]: Scalar } {
-    const outer = this.#guess;
-    this.#guess = undefined;
+    const outer = this.#quotedAsString;
+    this.#quotedAsString = undefined;
     const scalars = operands.map((operand) => this.#scalar(operand));
     // Double quotes make a string in Spark; but in a test without a column, they hold a misspelt name.
-    const guess = this.#guess as SyntaxOf<'name'> | undefined;
-    this.#guess = outer;
+    const guess = this.#quotedAsString as SyntaxOf<'name'> | undefined;
+    this.#quotedAsString = outer;
     if (guess && (scalars.every(isConstant) || guess === operands[0])) this.#names.refuse(guess);
     return scalars as { [I in keyof Operands]: Scalar };
   }
@@ -93,7 +94,7 @@ export class Terms {
       return applyFunction(new Call(name.toLowerCase(), span, [], this.clock));
     }
     if (syntax.quote !== 'double' || syntax.parts.length > 1) this.#names.refuse(syntax);
-    this.#guess ??= syntax;
+    this.#quotedAsString ??= syntax;
     return constant({ kind: 'string' }, span, name);
   }
 

@@ -66,7 +66,7 @@ function standsOut({ pattern }: Tried, own: number[], others: number[], guesses:
   const isByTens = pattern.kind === 'scaled' && !pattern.isRounded && /^(0\.0*1|10+)$/.test(pattern.factor);
   if (others.length === 0) return own.length >= (isUnmistakable || isByTens ? 1 : 3);
   if (own.length < 3 || own.length < AMID_NOISE.lead * rival) return false;
-  // Whatever overwrites a column fills its nulls on the way.
+  // Overwriting a whole column fills its nulls too, so filling is a pattern only if it is most of the changes.
   if (pattern.kind === 'filled' && pattern.to === undefined) return own.length > others.length;
   if (isUnmistakable) return true;
   // New values are often skewed towards one, such as 0, without that one being set on purpose.

@@ -79,7 +79,7 @@ function replacements({ type, was, is, bare, pairs, literal }: Subject): Guess[]
   );
   const set = repeated(pairs, ([, to]) => key(to), 3).flatMap(([, to]): Guess | [] => {
     const own = pairs.filter(([, value]) => valuesEqual(type, value, to));
-    // From one or two values, it says more to name them.
+    // If nearly all of these rows had one of two old values, "A became B" says more than "set to B".
     const named = commonest(own, ([from]) => key(from), 2).filter(({ count }) => count >= 3);
     if (named.reduce((sum, { count }) => sum + count, 0) >= 0.9 * own.length) return [];
     return {
@@ -97,7 +97,7 @@ function timeGuesses({ type, was, is, bare, pairs }: Subject): Guess[] {
   const unit = isDate ? 1n : 1_000_000_000n / nanosPerUnit(type);
   const steps = pairs.map(([a, b]) => BigInt(b as bigint) - BigInt(a as bigint));
   const amounts = steps.map((step) => formatDecimal(step, String(unit).length - 1).replace(/\.0*$|(\.\d*?)0+$/, '$1'));
-  // What an interval can spell.
+  // Only amounts that can be written as an INTERVAL in the pattern's predicate.
   const spelt = amounts.filter((by) => /^-?(\d{1,6}(\.\d{1,6})?|\d{7,9})$/.test(by) && (!isDate || by.length < 7));
   const shifted = repeated(spelt, String, 4).map((by): Guess => {
     const amount = isDate ? plus(by) : plus(by).replace(/[\d.]+/, "INTERVAL '$& seconds'");

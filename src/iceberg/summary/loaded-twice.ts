@@ -95,7 +95,7 @@ function chanceOfEqualRows({ members }: ChangedRows, sample: ChangeBatch): numbe
     .filter((slot) => sample.kinds[slot] === KIND.inserted)
     .map((slot) => columns.map(({ member, get }) => valueKey(member.field.type, get(slot))));
   const distinct = [...new Map(texts.map((row) => [row.join(), row])).values()];
-  // Where a few rows recur many times over, they are all that the columns can hold.
+  // If a few rows recur many times, the columns can hold few values, and a match by chance is certain.
   if (distinct.length < Math.min(10, texts.length / 5)) return 1;
   if (distinct.length < 2) return 0;
   return columns.reduce((chance, _, i) => {

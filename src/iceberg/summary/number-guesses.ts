@@ -61,7 +61,7 @@ function scalings(subject: Subject): Guess[] {
   const decimals = isFloating(type) ? Math.max(0, ...pairs.map(([, b]) => decimalsOf(b, type))) : scaleOf(type);
   const unit = isFloating(type) && decimals > 4 ? 0 : 10 ** -decimals;
   const ratios = (isRounded: boolean) =>
-    // The largest values tell a rounded factor best.
+    // Rounding distorts the ratio least in the largest values.
     (isRounded ? pairs.toSorted((x, y) => Math.abs(y[1]) - Math.abs(x[1])).slice(0, 100) : pairs).flatMap(([a, b]) => {
       // A step as small as the rounding fits any factor near 1, and a result as small fits many others.
       if (isRounded && (Math.abs(b - a) < 1.5 * unit || Math.abs(b) < 10 * unit)) return [];

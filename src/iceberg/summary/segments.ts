@@ -172,7 +172,7 @@ function* optionsFor(dimension: Dimension, yes: Int32Array, no: Int32Array, weig
   };
   const values = present.filter((rank) => rank > 0);
   if (values.length > 0) yield ranged(values[0]!, values.at(-1)!);
-  // The stretch of the greatest worth, by Kadane's algorithm, leaves out rows that fit the pattern by chance.
+  // Kadane's algorithm finds the range of values that scores best, which leaves out stray rows that fit by chance.
   let best = { sum: 0, low: 0, high: 0 };
   for (let [rank, low, sum] = [1, 1, 0]; rank < levels.length; rank++) {
     if (sum <= 0) [low, sum] = [rank, 0];

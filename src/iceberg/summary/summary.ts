@@ -91,7 +91,7 @@ export async function summarize(
   const current = has('inserted') ? await settingOf('after') : undefined;
 
   const claims = new Map<Claim, Statement['about']>();
-  // A struct's updates are told of its fields.
+  // Patterns are sought in a struct's fields, and not in the struct as a whole.
   for (const member of updated.filter(({ field }) => field.type.kind !== 'struct').slice(0, SEARCHED_COLUMNS)) {
     await work.pause();
     const patterns = patternsOf(old!, member);

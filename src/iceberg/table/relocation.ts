@@ -1,3 +1,9 @@
+/**
+ * Iceberg records absolute paths, so a table that was copied, mounted or dropped on the page names files that are not
+ * there. Comparing where its metadata file was found with where it says it is gives a `Relocation`, and `locate` then
+ * maps each recorded path into the copy. A path that cannot be mapped fails, and is never read as it stands: that
+ * would mix the original's files with the copy's.
+ */
 import { fail } from '../../base/problem.ts';
 import { folderOf, hostOf, join, localPath, pathOf, rootOf, schemeOf } from '../../storage/location.ts';
 import type { TableMetadata } from '../spec/metadata.ts';

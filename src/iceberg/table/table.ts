@@ -1,3 +1,9 @@
+/**
+ * Loads a table's manifest lists, manifests and statistics, through caches that all tables share. Iceberg never
+ * changes a file, so a path is a safe key for as long as the same `TableFiles` serve it. A manifest is kept in two
+ * forms: its stored bytes, from which a column's statistics are decoded when they are asked for, and its entries as
+ * columns.
+ */
 import { ByteCache } from '../../base/byte-cache.ts';
 import type { ByteSource } from '../../base/bytes.ts';
 import { Cache, idOf } from '../../base/cache.ts';

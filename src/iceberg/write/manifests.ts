@@ -35,7 +35,7 @@ const V1_BLOCK_SIZE = 64 * 2 ** 20;
 /** The live entries, as a later manifest would hold them. */
 export async function existingEntries(table: Table, file: ManifestFile): Promise<Entry<ContentFile & DataFile>[]> {
   const manifest = await table.manifest(file);
-  // Copied, a doubted value would pass for a true one.
+  // A partition value that may be false would look trustworthy in a manifest that we wrote.
   const [doubted] = manifest.partitions[0]?.doubted ?? [];
   if (doubted !== undefined) unsupported(`${file.path} (${manifest.spec.fields[doubted]!.name})`);
   const detailsOf = await table.details(manifest);

@@ -35,7 +35,7 @@ export interface Procedure {
 
 /** Reads a part of SQL that an argument gives as text. */
 export function parsed<T>(text: string, parse: (parser: QueryParser) => T): T {
-  // Its lines are not the script's.
+  // Line numbers within the argument would be taken for the script's, so they are dropped.
   const parser = new QueryParser(tokensOf(text).map((token) => ({ ...token, line: 0 })));
   const found = parse(parser);
   parser.end();

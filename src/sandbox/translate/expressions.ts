@@ -118,7 +118,7 @@ export abstract class ExpressionTranslator {
     const [first] = args;
     if (name === 'not' && first?.kind === 'in-query') return this.#membership(first, 'NOT', scope);
     if (name === 'not' && first?.kind === 'call' && /^(and|or|not)$/.test(first.name)) {
-      // A NOT must reach the subquery that it is about.
+      // NOT is pushed through AND and OR, so that NOT IN (subquery) is translated as one test.
       const parts = first.args.map((arg) => (first.name === 'not' ? arg : { ...call, args: [arg] }));
       return scalarCall(
         first.name === 'or' ? 'and' : 'or',

@@ -1,3 +1,8 @@
+/**
+ * Translates a Spark query into DuckDB's SQL. The two differ in types, casts, rounding and the resolving of names, so
+ * none of that is left to DuckDB: each expression carries its Spark type (`typed.ts`), names are resolved here
+ * (`scope.ts`), and each selected column gets a made-up name.
+ */
 import { fail } from '../../base/problem.ts';
 import type { Type } from '../../iceberg/spec/types.ts';
 import type { Value } from '../../iceberg/spec/values.ts';

@@ -1,3 +1,8 @@
+/**
+ * HTTP requests that always end. Each waits for a turn at its host, is tried again after a passing failure, and is
+ * given up when the server falls silent or sends too much. The limit is on silence and not on total time, so a large
+ * file can come over a slow line. A `Transport` does the sending, which is all that differs between a page and Node.
+ */
 import { concatBytes } from '../../base/bytes.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { fail, messageOf, ProblemError } from '../../base/problem.ts';
@@ -67,7 +72,6 @@ const TRANSIENT = new Set([408, 429, 500, 502, 503, 504]);
 // A store that says to slow down, and not for how long, needs many seconds to make room.
 const THROTTLED = new Set([429, 503]);
 
-/** Requests that always end: bounded in number, retried a few times, and given up when a server falls silent. */
 export class HttpClient {
   readonly #transport: Transport;
   readonly #patience: Patience;
