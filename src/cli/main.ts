@@ -6,17 +6,7 @@ import { problemOf } from '../base/problem.ts';
 import { startDatabaseWith } from '../explorer/sql/questions.ts';
 import { decodeInThreads } from '../formats/parquet/decode.ts';
 import { en } from '../messages/en/index.ts';
-import { addDiff } from './commands/diff.ts';
-import { addHealth } from './commands/health.ts';
-import { addMeta } from './commands/meta.ts';
-import { addPlan } from './commands/plan.ts';
-import { addProfile } from './commands/profile.ts';
-import { addReview } from './commands/review.ts';
-import { addRows } from './commands/rows.ts';
-import { addSandbox } from './commands/sandbox.ts';
-import { addServe } from './commands/serve.ts';
-import { addSql } from './commands/sql.ts';
-import { addTables } from './commands/tables.ts';
+import { COMMANDS } from './commands/index.ts';
 import { startDecodingThread } from './node/threads.ts';
 import { printProblem } from './output.ts';
 
@@ -40,17 +30,7 @@ const program = new Command('bergscope')
   .showHelpAfterError(en.cli.helpHint)
   .exitOverride();
 
-addServe(program);
-addPlan(program);
-addRows(program);
-addMeta(program);
-addHealth(program);
-addTables(program);
-addDiff(program);
-addReview(program);
-addSql(program);
-addProfile(program);
-addSandbox(program);
+for (const add of COMMANDS) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -3,6 +3,8 @@
  * with medians, or with the commits that were themselves ordinary, so a bad night neither hides the next nor becomes
  * the norm, unless it goes on.
  */
+
+import { DAY_MS } from '../../base/calendar.ts';
 import { firstIndex } from '../../base/sorted.ts';
 import { type FieldPath, isNumeric } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
@@ -20,7 +22,7 @@ export type Oddity<V = Value> =
 
 export type Unusual = Oddity & { column?: FieldPath };
 
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 /** How many earlier commits a rule needs, and how many it looks at. */
 export const FEWEST = 7;
 const WINDOW = 28;
