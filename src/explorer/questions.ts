@@ -3,6 +3,7 @@ import { commitCounts, diffCommits } from './diff/commits.ts';
 import { diffMethods } from './diff/methods.ts';
 import { diffOutline, diffStructure } from './diff/outline.ts';
 import { diffPage } from './diff/page.ts';
+import { repairDrafts } from './diff/repair.ts';
 import { rowDetail, rowEvents } from './diff/row.ts';
 import { bisectRows, lineageAudit, rowCopies } from './diff/search.ts';
 import { rollbackCommands } from './diff/sql.ts';
@@ -124,6 +125,7 @@ export const questions = {
   rowCopies,
   lineageAudit,
   rollbackCommands,
+  repairDrafts,
 
   reviewOutline,
   reviewedChanges,
