@@ -1,3 +1,7 @@
+/**
+ * Iceberg's bound expressions, with two kinds of node that Java's lack. `opaque` is a test that statistics cannot
+ * answer. `lossy` holds both Java's test and a sound one, where Java's would skip files that hold matching rows.
+ */
 import type { Field } from '../spec/types.ts';
 import type { Comparator, Value } from '../spec/values.ts';
 
@@ -7,7 +11,7 @@ export type Row = (slot: number) => Value;
 /** A column or a partition field. Its name is the whole path, and it is required only if its ancestors are too. */
 export type Column = Field;
 
-export type Range = '<' | '<=' | '>' | '>=';
+type Range = '<' | '<=' | '>' | '>=';
 export type Comparison = Range | '=' | '!=';
 
 /**
