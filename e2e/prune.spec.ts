@@ -65,7 +65,7 @@ test('matching rows are counted on request, as Spark counts it', async ({ app, p
   await app.open('prune', { table, where });
   const stage = page.getByRole('region', { name: 'Rows that match' });
   await expect(stage).toContainText(/reads [\d.]+ kB/);
-  await stage.getByRole('button', { name: 'Count them' }).click();
+  await stage.getByRole('button', { name: 'Count all' }).click();
   await expect(stage).toContainText(
     new RegExp(`match${rows.length} of .*rows${files!.length - useful.size} files in vain`),
   );

@@ -13,8 +13,8 @@ const names = (list: string) => list.split(/[,，、]/);
 export function withComparing(command: Command): Command {
   const words = en.diff.cli;
   return command
-    .option('--key <columns>', words.key, (list) => list.split(','))
-    .option('--ignore <columns>', words.ignore, (list, earlier: string[] | undefined) => [
+    .option('--key <a,b>', words.key, (list) => list.split(','))
+    .option('--ignore <a,b>', words.ignore, (list, earlier: string[] | undefined) => [
       ...(earlier ?? []),
       ...names(list),
     ])

@@ -115,7 +115,7 @@ export const health = {
     snapshots: 'Reading, rolling back to, or streaming changes from:',
   },
   command: {
-    about: 'print what maintenance the table needs, worst first',
+    about: 'print what maintenance a table or a warehouse needs, worst first',
     depth: "how far to look: the metadata file and one list, the snapshot's manifests too, or all of storage too",
     allFooters: "hold every data file's statistics against its footer, not only a sample's",
     failOn: 'exit with 1 if a finding is this severe or worse',

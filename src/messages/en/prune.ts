@@ -72,7 +72,7 @@ export const prune = {
   ofRows: (total: number) => `of ${counted(total, 'row')}`,
   left: rowsAndBytes,
   readFooters: (files: number) => `Read ${counted(files, 'footer')}`,
-  countRows: 'Count them',
+  countRows: 'Count all',
   countCost: (size: number) => `reads ${bytes(size)}`,
   countCostAtMost: (size: number) => `reads up to ${bytes(size)}`,
   wasted: ({ files, bytes: size }: Amount) =>

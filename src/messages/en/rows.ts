@@ -8,7 +8,7 @@ export const rows = {
   headlineUnreadable: 'These rows cannot be read',
   detail: (files: number, zone: string) => `from ${counted(files, 'data file')}, after deletes · times in ${zone}`,
   searched: (done: number, files: number) => `${count(done)} of ${counted(files, 'file')} searched so far`,
-  countAll: 'Count them all',
+  countAll: 'Count all',
   columns: 'Columns',
   allColumns: 'Show all',
   header: {

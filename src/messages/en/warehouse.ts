@@ -13,7 +13,7 @@ export const warehouse = {
   search: 'Search by table or column name',
   listing: 'Looking for more tables…',
   reading: (read: number, total: number) => `Read ${count(read)} of ${count(total)}`,
-  readAll: 'Read them all',
+  readAll: 'Read all',
   unread: 'Sorting, sizes and the search of columns cover only the tables that have been read.',
   failed: (n: number) => `${count(n)} did not open`,
   late: (n: number) => `${count(n)} late`,
