@@ -65,7 +65,7 @@ export const profile: Messages['profile'] = {
   fold: (name) => `${name} のフィールド`,
   sampled: (files) => `≈ はマニフェスト、または ${counted(files, 'ファイル')}のサンプルによる値です`,
   exact: (rows) => `有効な ${counted(rows, '行')}から求めた正確な値です`,
-  readAll: (size) => `すべて読む · ${bytes(size)}`,
+  readAll: (size) => `すべて読み取る · ${bytes(size)}`,
   column: '列',
   unknownColumn: (name) => `このスナップショットに列「${name}」はありません。`,
   written: '各コミットが書き込んだ値',

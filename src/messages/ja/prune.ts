@@ -63,7 +63,7 @@ export const prune: Messages['prune'] = {
   ofRows: (total) => `/ ${counted(total, '行')}`,
   left: ({ rows, bytes: size }) => `${counted(rows, '行')} · ${bytes(size)}`,
   readFooters: (files) => `フッター ${counted(files, '個')}を読む`,
-  countRows: '数える',
+  countRows: 'すべて数える',
   countCost: (size) => `読み取り ${bytes(size)}`,
   countCostAtMost: (size) => `読み取り最大 ${bytes(size)}`,
   wasted: (wasted) => (wasted.files === 0 ? '全ファイルに一致あり' : `無駄 ${amount(wasted)}`),
