@@ -39,7 +39,8 @@ export default defineConfig(({ isSsrBuild }) => ({
     chaiConfig: { truncateThreshold: 300 },
     include: ['{src,tools}/**/*.test.ts'],
     maxWorkers: '100%',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // These only end a test that hangs.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
   },
 }));

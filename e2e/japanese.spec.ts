@@ -121,7 +121,7 @@ test("an input method's keys submit and close nothing on the way to a table", as
   const search = await compose(page.getByLabel('テーブルを検索'), '社員');
   expect(app.fields.search).toBeUndefined();
   await search.confirm();
-  await expect(page.locator('main').getByRole('link')).toHaveText([/社員/]);
+  await expect(page.getByRole('grid').locator('[aria-colindex="1"] a')).toHaveText([/社員/]);
 });
 
 test("an input method's Enter submits nothing in a table's fields", async ({ app, page }) => {

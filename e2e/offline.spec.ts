@@ -72,12 +72,13 @@ test('a release is used only once all of it is saved, and then replaces the last
 
   edit(`${folder}/index.html`, (html) => html.replace('<body>', '<body data-release="next">'));
   edit(`${folder}/sw.js`, (script) => script.replace('"version":"', '"version":"next'));
-  await app.open('lessons');
-  await expect(page.locator('body')).toHaveAttribute('data-release', 'next');
+  // The service worker gives the saved page for a while if the host was slow.
+  await expect(async () => {
+    await app.open('lessons');
+    expect(await page.locator('body').getAttribute('data-release')).toBe('next');
+  }).toPass();
   await page.evaluate(async () => (await navigator.serviceWorker.ready).update().then(() => undefined));
-  await expect
-    .poll(() => page.evaluate(() => caches.keys()), { timeout: 60_000 })
-    .toEqual([before!.replace(/ (\S+)$/, ' next$1')]);
+  await expect.poll(() => page.evaluate(() => caches.keys())).toEqual([before!.replace(/ (\S+)$/, ' next$1')]);
 
   site.close();
   rmSync(folder, { recursive: true });

@@ -48,12 +48,24 @@ test('a replay animates the tree through every commit, and stops', async ({ app,
       void transition.ready.then(() => document.body.append(Object.assign(document.createElement('i'), { id: 'ran' })));
       return transition;
     };
+    // A commit stays for over a second. Here such timers wait for an event instead, so that none can be missed.
+    const setTimer = window.setTimeout;
+    window.setTimeout = ((run: () => void, ms = 0) => {
+      if (ms <= 1000) return setTimer(run, ms);
+      addEventListener('time-passes', () => run(), { once: true });
+      return 0;
+    }) as typeof setTimer;
   });
+  const afterTime = <T>(read: () => Promise<T>) =>
+    expect.poll(async () => {
+      await page.evaluate(() => dispatchEvent(new Event('time-passes')));
+      return read();
+    });
   await choose(page, 'Replay the history');
   await expect(page.getByRole('toolbar')).toContainText('Commit 1 of 2');
   await expect(app.headline).toHaveText('1 data file in 1 manifest');
-  await expect(app.headline).toHaveText('2 data files in 2 manifests');
-  await expect(page.getByRole('toolbar')).toHaveCount(0);
+  await afterTime(() => app.headline.textContent()).toBe('2 data files in 2 manifests');
+  await afterTime(() => page.getByRole('toolbar').count()).toBe(0);
   await expect(page.locator('#ran').first()).toBeAttached();
 });
 

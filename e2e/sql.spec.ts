@@ -58,7 +58,7 @@ test('a large read states its cost first', async ({ app, page, host }, { outputD
   const dataRequests = () => requests.filter(({ path }) => path.endsWith('.parquet')).length;
   await app.open('metadata', { table: `${url}metadata/v1.metadata.json`, sql: 'SELECT count(*) FROM rows' });
   await page.getByRole('button', { name: 'Run', exact: true }).click();
-  await expect(page.locator('main')).toContainText(/This query reads ≈ .* from 2,001 files/, { timeout: 90_000 });
+  await expect(page.locator('main')).toContainText(/This query reads ≈ .* from 2,001 files/, slow);
   expect(dataRequests()).toBe(0);
   await page.getByRole('button', { name: 'Read it here' }).click();
   await expect.poll(dataRequests).toBeGreaterThan(0);
@@ -122,11 +122,13 @@ test('the editor completes, marks a mistake, runs a selection and keeps queries'
     ['SELECT string_ag', 'string_agg'],
   ]) {
     await editor.fill('');
+    // Nothing is offered until the names have loaded. Each try waits twice as long as the last.
+    let timeout = 1000;
     await expect(async () => {
       await editor.fill(typed.slice(0, -1));
       await editor.press(typed.at(-1));
       await expect(page.getByRole('option', { name: new RegExp(`^${offered}`) }).first()).toBeVisible({
-        timeout: 3000,
+        timeout: (timeout *= 2),
       });
     }).toPass(slow);
   }

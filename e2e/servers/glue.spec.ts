@@ -10,7 +10,6 @@ let moto: Awaited<ReturnType<typeof startMoto>>;
 let settings: Record<string, string>;
 
 test.beforeAll(async () => {
-  test.setTimeout(180_000);
   moto = await startMoto();
   const body = `<CreateBucketConfiguration><LocationConstraint>${REGION}</LocationConstraint></CreateBucketConfiguration>`;
   await succeeded(signer('s3').fetch(`${moto.url}/lake`, { method: 'PUT', body }));

@@ -34,7 +34,7 @@ interface Launch {
 }
 
 /** Starts a server with none of the developer's settings, and returns what stops it. */
-export async function launch({ command, env, ready, startMs = 90_000 }: Launch): Promise<() => Promise<void>> {
+export async function launch({ command, env, ready, startMs = 240_000 }: Launch): Promise<() => Promise<void>> {
   const folder = mkdtempSync(join(tmpdir(), 'bergscope-'));
   const [program, ...args] = command(folder);
   const child = spawn(program!, args, {

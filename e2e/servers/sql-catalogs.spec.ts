@@ -24,7 +24,6 @@ const postgresUri = (rest = 'postgres') =>
   `postgresql://owner:${encodeURIComponent(PASSWORD)}@${postgres.host}/${rest}`;
 
 test.beforeAll(async () => {
-  test.setTimeout(180_000);
   folder = realpathSync(mkdtempSync(`${tmpdir()}/bergscope-`));
   mkdirSync(`${folder}/lake`);
   postgres = await startPostgres();
@@ -84,7 +83,6 @@ test('PyIceberg’s catalogs are read by name and by URI, after a rename, and le
 });
 
 test('Iceberg Java’s JDBC catalogs are read, in both of its layouts', async ({ keep }) => {
-  test.setTimeout(180_000);
   const minio = await keep(startMinio({ cors: false }));
   await postgres.run('CREATE DATABASE java');
   const databases: Record<string, string>[] = [

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { collect, inTurn } from './streams.ts';
 
@@ -6,7 +7,7 @@ function streams(failing?: number) {
   async function* streamOf(item: number) {
     started.push(item);
     // Later streams are ready first.
-    await new Promise((resolve) => setTimeout(resolve, 10 - item));
+    for (let turn = item; turn < 10; turn++) await setImmediate();
     if (item === failing) throw new Error(`item ${item}`);
     yield* [item, item + 0.5];
   }

@@ -25,25 +25,24 @@ const contextFor = (table) => ({ connections: { open: async () => ({ kind: 'tabl
 
 test('planning 500 manifests waits for under a fifth as many round trips', async () => {
   const opened = await openFixture(metadata);
-  // A clock that counts round trips: a read ends one after the latest that had been answered when it began.
-  let answered = 0;
+  // Manifests are answered only six at a time, so a planner that asks for fewer at once never ends.
+  let roundTrips = 0;
   let reads = 0;
   const { storage } = opened.files;
   const waiting: (() => void)[] = [];
-  const timer = setInterval(() => waiting.shift()?.(), 1);
   const read = async (location: string) => {
-    const end = answered + 1;
-    reads++;
-    await new Promise<void>((resolve) => waiting.push(resolve));
-    const bytes = await storage.read(location);
-    answered = Math.max(answered, end);
-    return bytes;
+    await new Promise<void>((resolve) => {
+      const isListOrLast = [1, 501].includes(++reads);
+      if (waiting.push(resolve) < 6 && !isListOrLast) return;
+      roundTrips++;
+      for (const answer of waiting.splice(0)) answer();
+    });
+    return storage.read(location);
   };
   const table = new Table(opened.metadata, opened.metadataLocation, { ...opened.files, storage: { ...storage, read } });
   const plan = await planScan(table, resolveRef(table.metadata, undefined, 'UTC'), undefined, new Work());
-  clearInterval(timer);
   expect([new TaskList(plan).length, reads]).toEqual([1000, 501]);
-  expect(answered).toBeLessThan(reads / 5);
+  expect(roundTrips).toBeLessThan(reads / 5);
 });
 
 test('a later predicate reads nothing again, even on a new column', async () => {

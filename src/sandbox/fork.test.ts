@@ -20,21 +20,17 @@ const rowsOf = async (address: TableAddress, lineage = false) =>
   (await command('rows', { where: '', lineage })({ address, zone: 'UTC' }, context)).split('\n').filter(Boolean);
 const withoutPlace = (lines: string[]) => lines.map((line) => line.replace(/,"_file":.*/, '}')).sort();
 
-test.each(FIXTURES)(
-  'maintenance on a fork of %s keeps its rows and their lineage',
-  async (name) => {
-    const answers = answersOf(name);
-    const fork = { address: { table: answers.table, metadata: answers.metadata }, name: ['demo', 't'] };
-    const { statements, tables } = await attempt(MAINTENANCE, { fork });
-    const problems = statements.flatMap(({ problem }) => causeOf(problem) ?? []);
-    expect(
-      problems.filter(({ code }) => !UNWRITABLE.test(name) || code !== 'sandbox-unsupported').map(sentenceOf),
-    ).toEqual([]);
-    const { address } = tables[0]!;
-    expect(withoutPlace(await rowsOf(address, true))).toEqual(withoutPlace(oracleRows(answers, answers.current.rows)));
-  },
-  60_000,
-);
+test.each(FIXTURES)('maintenance on a fork of %s keeps its rows and their lineage', async (name) => {
+  const answers = answersOf(name);
+  const fork = { address: { table: answers.table, metadata: answers.metadata }, name: ['demo', 't'] };
+  const { statements, tables } = await attempt(MAINTENANCE, { fork });
+  const problems = statements.flatMap(({ problem }) => causeOf(problem) ?? []);
+  expect(
+    problems.filter(({ code }) => !UNWRITABLE.test(name) || code !== 'sandbox-unsupported').map(sentenceOf),
+  ).toEqual([]);
+  const { address } = tables[0]!;
+  expect(withoutPlace(await rowsOf(address, true))).toEqual(withoutPlace(oracleRows(answers, answers.current.rows)));
+});
 
 test('rows in a format that cannot be read fail their statement', async () => {
   const { statements } = await attempt([REWRITE], {
@@ -67,7 +63,7 @@ test('Health’s advice runs on a fork, and cures what it found', async () => {
     const { tables } = await run(fix.spark, purchases);
     expect((await examine(tables[0]!.address)).map((finding) => finding.rule)).not.toContain(rule);
   }
-}, 60_000);
+});
 
 test('a small target size parts a partition into files that do not overlap', async () => {
   const sort =
@@ -76,4 +72,4 @@ test('a small target size parts a partition into files that do not overlap', asy
   const sql = `SELECT count(*) > 2 * count(DISTINCT "partition"), bool_and(below <= low) FROM (SELECT "partition", readable_metrics.amount.lower_bound AS low,
     lag(readable_metrics.amount.upper_bound) OVER (PARTITION BY "partition" ORDER BY low, readable_metrics.amount.upper_bound) AS below FROM data_files)`;
   expect(await valuesOf(tables[0]!.address, sql)).toEqual([[true, true]]);
-}, 60_000);
+});

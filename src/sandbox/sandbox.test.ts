@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Work } from '../base/work.ts';
 import { CHECKS, health } from '../explorer/health/health.ts';
 import { open } from '../explorer/table/open.ts';
@@ -179,14 +179,23 @@ describe('a script decides its warehouse', () => {
   test('a cancelled run leaves nothing half done', async () => {
     const controller = new AbortController();
     const source = { script: scriptOf([create(), 'INSERT INTO demo.t SELECT id, 0 FROM range(200000)']) };
-    setTimeout(() => controller.abort(), 20);
+    // It is cancelled half way, by the count of the pauses that a like statement makes.
+    await run([create()]);
+    const pause = vi.spyOn(Work.prototype, 'pause');
+    onTestFinished(() => pause.mockRestore());
+    await run([create(), 'INSERT INTO demo.t SELECT id, 1 FROM range(200000)']);
+    const cancelAt = Math.ceil(1.5 * pause.mock.calls.length);
+    pause.mockImplementation(async function (this: Work) {
+      if (pause.mock.calls.length === cancelAt) controller.abort();
+      this.signal.throwIfAborted();
+    });
     await expect(runScript(source, { ...context, work: new Work({ signal: controller.signal }) })).rejects.toThrow(
       /abort/i,
     );
     expect(await valuesOf((await runScript(source, context)).warehouse, 'SELECT count(*) FROM demo.t')).toEqual([
       [200_000],
     ]);
-  }, 60_000);
+  });
 
   test('a link that was cut short says so', async () => {
     const { address } = (await run(START)).tables[0]!;
@@ -352,20 +361,17 @@ describe('refusals', () => {
     ['rowBytes', "CREATE TABLE demo.u AS SELECT repeat('x', 1000000) || id AS s FROM range(1000000)"],
     ['rowBytes', "CREATE TABLE demo.u AS SELECT repeat('x', CAST(id % 2000 AS INT)) AS s FROM range(1000000)"],
     ['files', 'INSERT INTO demo.t SELECT id, id FROM range(2001)'],
-  ] as const)(
-    'past the limit on %s: %s',
-    async (unit, statement) => {
-      await run(START);
-      const startedAt = performance.now();
-      expect(causeOf((await last([...START, statement])).problem)).toEqual({
-        code: 'sandbox-limit',
-        unit,
-        limit: WRITE_LIMITS[unit],
-      });
-      expect(performance.now() - startedAt).toBeLessThan(10_000);
-    },
-    60_000,
-  );
+  ] as const)('past the limit on %s: %s', async (unit, statement) => {
+    await run(START);
+    const before = process.cpuUsage();
+    expect(causeOf((await last([...START, statement])).problem)).toEqual({
+      code: 'sandbox-limit',
+      unit,
+      limit: WRITE_LIMITS[unit],
+    });
+    const { user, system } = process.cpuUsage(before);
+    expect((user + system) / 1e6, 'CPU seconds').toBeLessThan(10);
+  });
 
   // Java's SchemaUpdate refuses each of these, and Iceberg's Spark manual says that only a map's values can change.
   test.each([

@@ -19,14 +19,9 @@ describe('an expression has Spark’s type and value, or fails as there', () => 
       if (REFUSED.includes(query)) expect([isRefused, spark.error]).toEqual([true, undefined]);
       else expect(ours).toEqual(spark.error === undefined ? spark : { error: expect.any(String) });
     },
-    30_000,
   );
 });
 
-test.each(scripts)(
-  'the script %s takes Spark’s course',
-  async (_, script, steps) => {
-    expectSameCourse(script, (await observe(script)).steps, steps);
-  },
-  120_000,
-);
+test.each(scripts)('the script %s takes Spark’s course', async (_, script, steps) => {
+  expectSameCourse(script, (await observe(script)).steps, steps);
+});

@@ -124,10 +124,13 @@ test('ranges asked for together make one request', async () => {
 test('sixteen requests are under way at a host, and no more', async () => {
   let open = 0;
   let most = 0;
+  const held: (() => void)[] = [];
   const { url } = await running(
     standIn((_, response) => {
       most = Math.max(most, ++open);
-      setTimeout(() => response.end(String(open--)), most < 16 ? 2000 : 20);
+      held.push(() => response.end(String(open--)));
+      // None is answered before the sixteenth arrives, and then a seventeenth is given time to show.
+      if (most >= 16) for (const answer of held.splice(0)) setTimeout(answer, 20);
     }),
   );
   const storage = webStorage(loopbackClient());
@@ -238,7 +241,9 @@ test('many requests of one question, and their retries, raise no warning of a le
   process.on('warning', hear);
   onTestFinished(() => void process.off('warning', hear));
   const server = await running(webServer(digits));
-  server.intercept = (_, response) => server.seen.length <= 40 && response.writeHead(503).end();
+  const refused = new Set<string | undefined>();
+  server.intercept = ({ headers: { range } }, response) =>
+    !refused.has(range) && refused.add(range) && response.writeHead(503).end();
   const storage = webStorage(loopbackClient({ firstDelayMs: 200 }));
   const { signal } = new AbortController();
   const reads = Array.from({ length: 40 }, (_, offset) =>
