@@ -34,13 +34,21 @@ export async function keepEngine(wish: 'check' | 'save'): Promise<void> {
   if (engine.get() === 'ready' || engine.get() === 'saving') return;
   if (wish === 'save') engine.set('saving');
   const { active } = await navigator.serviceWorker.ready;
+  // The service worker of an earlier release never answers, so its successor is asked in turn.
+  navigator.serviceWorker.addEventListener('controllerchange', () =>
+    askWorker(navigator.serviceWorker.controller, wish),
+  );
+  askWorker(active, wish);
+}
+
+function askWorker(worker: ServiceWorker | null, wish: 'check' | 'save'): void {
   const { port1, port2 } = new MessageChannel();
   port1.addEventListener('message', ({ data }) => {
     if (data === true) engine.set('ready');
     else if (wish === 'save') engine.set('failed');
   });
   port1.start();
-  active?.postMessage(wish, [port2]);
+  worker?.postMessage(wish, [port2]);
 }
 
 /** Whether the sandbox, which needs both the app and DuckDB, works without a network. */
