@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+import app from './vite.config.ts';
+
+// These go through every fixture, or through many generated inputs.
+const SWEEPS = [
+  '**/*.{fuzz,property}.test.ts',
+  '**/{oracle,damage}.test.ts',
+  'src/explorer/diff/what-happened.test.ts',
+  'src/iceberg/diff/{diff,values}.test.ts',
+  'src/iceberg/profile/unusual.test.ts',
+  'src/iceberg/scan/plan.test.ts',
+  'src/iceberg/summary/planted.test.ts',
+  'src/reports/{bookkeeping,columns}.test.ts',
+];
+const START_DUCKDB = ['src/explorer/sql/**', 'src/sandbox/*.test.ts'];
+
+export default defineConfig((environment) => {
+  const whole = app(environment);
+  // Without isolation a worker loads each module, and compiles its WebAssembly, only once.
+  return { ...whole, test: { ...whole.test, exclude: [...SWEEPS, ...START_DUCKDB], isolate: false } };
+});
