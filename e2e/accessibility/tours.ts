@@ -18,6 +18,7 @@ export interface Tourist {
 
 const OVERLAYS = '[role=dialog], [role=menu]';
 const table = 'sample:purchases';
+const orders = 'sample:shop/sales/orders';
 const where = "purchased_at = '2025-12' AND amount > 500";
 
 async function lookAtTabs({ app, look }: Tourist, region: string, prefix: string) {
@@ -88,8 +89,6 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await look('overview');
     await app.open('overview', { table, part: 'details' });
     await look('layout and properties');
-    await app.open('overview', { table: 'sample:shop/sales/orders', sel: 'column:amount' });
-    await look('column');
     await app.open('rows', { table, sort: '-amount', pin: 'customer' });
     await app.page.getByRole('gridcell').nth(2).click();
     await look('marked cell');
@@ -169,13 +168,73 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await page.getByText('Carlos Cruz').click();
     await look('diff row');
     await lookAtTabs(tourist, 'aside', 'row');
-    const orders = 'sample:shop/sales/orders';
+    await app.open('diff', { table, from: 'seq:15', tab: 'copies', where: 'amount > 900' });
+    await look('diff copies');
+  },
+
+  async 'profiles of columns and commits'({ app, look }) {
+    await app.open('overview', { table: orders });
+    await app.page.getByRole('region', { name: 'Unusual commits' }).waitFor();
+    await look('unusual commits');
+    await app.open('overview', { table: orders, sel: 'column:amount' });
+    await app.inspector.locator('[data-histogram]').waitFor();
+    await look('column of numbers');
+    await app.inspector.getByRole('button', { name: 'Sum', exact: true }).click();
+    await app.inspector.getByRole('button', { name: /^Read the sums/ }).click();
+    await app.inspector.getByRole('link', { name: /seq 19: \d/ }).waitFor();
+    await look('sums by commit', 'aside');
+    await app.open('overview', { table: orders, where: "channel = 'web'", sel: 'column:region' });
+    await app.inspector.getByRole('link', { name: 'EMEA' }).waitFor();
+    await look('column of text');
+  },
+
+  async 'Diff’s summary, two tables and a review'(tourist) {
+    const {
+      app,
+      app: { page },
+      look,
+    } = tourist;
     await app.open('diff', { table: orders, from: 'main', to: 'fix_amounts' });
+    await page.locator('[data-kind=scaled]').waitFor();
     await look('diff summary');
+    await page.locator('[data-kind=scaled]').getByRole('link').click();
+    await page.getByRole('link', { name: 'Ignore updated_at' }).click();
+    await look('rows of a sentence', 'main');
+    await lookBehind(tourist, 'Compare with…', 'choice of another table');
     await app.open('diff', { table: orders, against: 'staging.orders' });
+    await page.locator('[data-kind=recased]').waitFor();
     await look('diff of two tables');
     await app.open('diff', { table: orders, review: 'fix_amounts' });
+    await page.getByRole('region', { name: 'Verdict' }).waitFor();
     await look('review');
+    await page.getByRole('textbox', { name: 'Your checks' }).fill('FROM orders WHERE customer_id IS NULL');
+    await page.getByRole('button', { name: 'Run checks' }).click();
+    await page.locator('[data-rule=check-failed]').waitFor();
+    await look('review with a failed check', 'main');
+  },
+
+  async SQL(tourist) {
+    const {
+      app,
+      app: { page },
+      look,
+    } = tourist;
+    const run = () => page.getByRole('button', { name: 'Run', exact: true }).click();
+    await app.open('sql', { table });
+    await look('sql');
+    await lookBehind(tourist, 'Ready-made queries', 'ready-made queries');
+    await app.open('sql', { table: 'sample:shop', sql: 'FROM sales.daily_revenue ORDER BY day' });
+    await run();
+    await page.getByRole('grid').waitFor();
+    await look('sql result');
+    await page.getByRole('button', { name: 'Line' }).click();
+    await page.locator('[data-picture] [aria-label=line] path').first().waitFor();
+    await look('sql chart');
+    await lookBehind(tourist, 'Queries', 'stored queries');
+    await page.getByRole('textbox', { name: 'SQL query' }).fill('SELECT amont FROM sales.orders');
+    await run();
+    await page.getByRole('alert').waitFor();
+    await look('sql mistake', 'main');
   },
 
   async 'the warehouse'(tourist) {
@@ -202,16 +261,6 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     await look('metadata');
     await lookBehind(tourist, 'Columns', 'metadata columns');
     await lookBehind(tourist, 'Same query', 'same query');
-    await app.open('metadata', { table, meta: 'sql' });
-    await look('sql');
-    await app.open('sql', { table: 'sample:shop', sql: 'FROM sales.daily_revenue ORDER BY day' });
-    await page.getByRole('button', { name: 'Run', exact: true }).click();
-    await page.getByRole('grid').waitFor();
-    await look('sql result');
-    await page.getByRole('button', { name: 'Line' }).click();
-    await page.locator('[data-picture] [aria-label=line] path').first().waitFor();
-    await look('sql chart');
-    await lookBehind(tourist, 'Queries', 'stored queries');
     await app.open('health', { table });
     await look('health');
     const { url } = await host('fixtures/tables');

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import type { Browser, Page } from 'puppeteer-core';
+import { shopLines } from '../../src/testing/shop.ts';
 import { answersOf, sparkDiff } from '../support/answers.ts';
 import { linesOf } from '../support/command.ts';
 import { staticHost } from '../support/static-host.ts';
@@ -35,6 +36,7 @@ test.beforeEach(async () => {
   page = await browser.newPage();
   page.on('pageerror', (error) => errors.push(String(error)));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.setDefaultTimeout(90_000);
   await page.goto(site.url);
 });
 
@@ -44,7 +46,7 @@ test.afterEach(async () => {
 });
 
 const textsOf = (selector: string) => page.$$eval(selector, (all) => all.map((element) => element.textContent));
-const headline = () => expect.poll(async () => (await textsOf('main[aria-busy=false] h1')).join(), { timeout: 60_000 });
+const headline = () => expect.poll(async () => (await textsOf('main[aria-busy=false] h1')).join());
 const click = (selector: string, text: string) => page.locator(`${selector}::-p-text(${text})`).click();
 const count = (n: number) => n.toLocaleString('en-US');
 
@@ -69,7 +71,7 @@ async function exported() {
 }
 
 const OPENINGS = {
-  purchases: ['a sample', () => page.locator('main a[href*="sample:purchases"]').click()],
+  purchases: ['a sample', () => page.goto(`${site.url}#/overview?table=sample:purchases`)],
   employees: [
     'a URL',
     async () => {
@@ -127,4 +129,51 @@ test('the SQL console counts and sums the rows that Spark reads', async () => {
   await expect
     .poll(() => textsOf('[role=gridcell]'), { timeout: 90_000 })
     .toEqual([String(salaries.length), String(salaries.reduce((sum, salary) => sum + salary))]);
+});
+
+test('the sandbox runs statements, and Diff shows what the last one changed', async () => {
+  await page.goto(`${site.url}#/sandbox`);
+  const run = async (statement: string) => {
+    await typeInto('main [role=textbox]', statement);
+    await page.keyboard.down('Control');
+    await page.keyboard.press('Enter');
+    await page.keyboard.up('Control');
+  };
+  await run("CREATE TABLE demo.t (id INT, name STRING) USING iceberg TBLPROPERTIES ('format-version' = '3')");
+  await headline().toBe('Created demo.t');
+  await run("INSERT INTO demo.t VALUES (1, 'Sencha'), (2, 'Matcha')");
+  await headline().toBe('2 rows inserted');
+  await run("UPDATE demo.t SET name = 'Hojicha' WHERE id = 2");
+  await headline().toBe('1 row updated');
+  await page.locator('main a[href^="#/diff"]').click();
+  await headline().toBe('1 row changed');
+  expect(await exported()).toMatchObject([
+    { change: 'update', before: { id: 2, name: 'Matcha' }, after: { id: 2, name: 'Hojicha' } },
+  ]);
+});
+
+test('the warehouse page lists its tables with Spark’s counts, and opens one', async () => {
+  await page.goto(`${site.url}#/?table=sample:shop`);
+  await headline().toBe('4 tables and 1 view');
+  // It was only appended to, so its stored rows are its live ones.
+  const products = count(shopLines('sales.products').length);
+  const link = 'a[href*="sales/products"]';
+  await expect.poll(() => textsOf(`[role=row]:has(${link}) [aria-colindex="2"]`)).toEqual([products]);
+  await page.locator(`[role=grid] [aria-colindex="1"] ${link}`).click();
+  await headline().toMatch(new RegExp(`^${products} (stored )?rows in 1 data file`));
+});
+
+test('Diff’s summary says what happened, and its sentence leads to those rows', async () => {
+  const scaled = shopLines('sales.orders')
+    .map((line) => JSON.parse(line))
+    .filter(({ region, ordered_at }) => region === 'APAC' && ordered_at.startsWith('2026-09-19'));
+  await page.goto(`${site.url}#/diff?table=sample:shop/sales/orders&from=main&to=fix_amounts`);
+  await expect
+    .poll(async () => (await textsOf('[data-kind=scaled]')).join())
+    .toContain(`amount was divided by 100 in all ${scaled.length} rows where region = 'APAC'`);
+  await page.locator('[data-kind=scaled] a').click();
+  await page.waitForFunction(() => new URLSearchParams(location.hash).has('rows'));
+  await page.waitForSelector('main[aria-busy=false]');
+  const idsOf = (rows: { order_id: number }[]) => rows.map(({ order_id }) => order_id).sort();
+  expect(idsOf((await exported()).map(({ before }) => before))).toEqual(idsOf(scaled));
 });
