@@ -3,6 +3,8 @@
  * with medians, or with the commits that were themselves ordinary, so a bad night neither hides the next nor becomes
  * the norm, unless it goes on.
  */
+
+import { DAY_MS } from '../../base/calendar.ts';
 import { firstIndex } from '../../base/sorted.ts';
 import { type FieldPath, isNumeric } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
@@ -20,9 +22,10 @@ export type Oddity<V = Value> =
 
 export type Unusual = Oddity & { column?: FieldPath };
 
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 /** How many earlier commits a rule needs, and how many it looks at. */
-export const [FEWEST, WINDOW] = [7, 28];
+export const FEWEST = 7;
+const WINDOW = 28;
 /** So many oddities in a row are the new normal. */
 const RUN = 3;
 /** Fewer rows than this say little of a column. */
@@ -139,7 +142,7 @@ function ranges(wrote: Wrote[], report: Report): void {
     const steps = earlier.slice(1).map((point, i) => point.high - earlier[i]!.high);
     const isRising =
       steps.filter((step) => step >= 0).length >= 0.85 * steps.length && earlier.at(-1)!.high > earlier[0]!.high;
-    // What rises may rise further after a pause, or in a larger load.
+    // A rising column, such as an id or a time, is allowed a longer step after a pause or in a larger load.
     const elapsed = (from: Commit, to: Commit) => to.snapshot.timestampMs - from.snapshot.timestampMs;
     const pause =
       elapsed(earlier.at(-1)!.commit, commit) / Math.max(1, elapsed(earlier[0]!.commit, earlier.at(-1)!.commit));

@@ -4,10 +4,12 @@ import type { ColumnChunk, RowGroup } from '../../formats/parquet/footer.ts';
 import type { ParquetNode } from '../../formats/parquet/schema.ts';
 import { plainVector } from '../../formats/parquet/statistic.ts';
 import { TAIL_BYTES } from '../../formats/tail.ts';
+import { isFloating } from '../expr/order.ts';
+import type { GroupMetrics } from '../scan/row-groups.ts';
 import { isOrdered, type PrimitiveType } from '../spec/types.ts';
 import { comparatorOf, type Value } from '../spec/values.ts';
 import { naturalType, parquetColumn } from './parquet-column.ts';
-import type { GroupMetrics, StoredField, StoredFile, StoredGroup } from './stored.ts';
+import type { StoredField, StoredFile, StoredGroup } from './stored.ts';
 
 interface ParquetField extends StoredField {
   /** The node that says whether it is null; none for a bare repeated field, which never is. */
@@ -75,7 +77,7 @@ function storedGroup(file: ParquetFile, group: RowGroup): StoredGroup {
 }
 
 export function chunkMetrics(leaf: ParquetNode, chunk: ColumnChunk, type: PrimitiveType): GroupMetrics {
-  const isFloat = type.kind === 'float' || type.kind === 'double';
+  const isFloat = isFloating(type);
   const decode = (bytes: Uint8Array | undefined): Value => {
     const vector = bytes && isOrdered(type) ? plainVector(leaf, bytes) : undefined;
     const value = vector ? parquetColumn(leaf, vector, type).get(0) : null;
@@ -84,7 +86,7 @@ export function chunkMetrics(leaf: ParquetNode, chunk: ColumnChunk, type: Primit
   };
   let [lower, upper] = [decode(chunk.min), decode(chunk.max)];
   const inverted = lower !== null && upper !== null && comparatorOf(type)(lower, upper) > 0 && lower !== upper;
-  // Text holds uuids in either case, so its order is not theirs.
+  // A uuid stored as text may be in upper or lower case, so the text's bounds are not the uuids'.
   const reordered = type.kind === 'uuid' && leaf.physical === 'BYTE_ARRAY';
   if (inverted || reordered || Number.isNaN(lower) || Number.isNaN(upper)) [lower, upper] = [null, null];
   // Writers may not tell the two zeros apart.

@@ -1,7 +1,14 @@
+/**
+ * Loads a table's manifest lists, manifests and statistics, through caches that all tables share. Iceberg never
+ * changes a file, so a path is a safe key for as long as the same `TableFiles` serve it. A manifest is kept in two
+ * forms: its stored bytes, from which a column's statistics are decoded when they are asked for, and its entries as
+ * columns.
+ */
 import { ByteCache } from '../../base/byte-cache.ts';
 import type { ByteSource } from '../../base/bytes.ts';
-import { Cache } from '../../base/cache.ts';
+import { Cache, idOf } from '../../base/cache.ts';
 import { damaged, decoding } from '../../base/damage.ts';
+import { MiB } from '../../base/limits.ts';
 import { fail, type Problem } from '../../base/problem.ts';
 import type { Work } from '../../base/work.ts';
 import { folderOf, nameOf } from '../../storage/location.ts';
@@ -41,8 +48,6 @@ export interface TableFiles {
 /** How many manifests to have under way at once. */
 export const MANIFESTS_AHEAD = 16;
 
-const MiB = 2 ** 20;
-
 // Shared by all tables, so that memory stays bounded however many are opened.
 const lists = new Cache<{ files: ManifestFile[]; doubt?: Problem }>(64 * MiB, ({ files }) => 600 * (files.length + 1));
 const bodies = new Cache<ManifestBody>(64 * MiB, (body) => body.storedBytes + 4096);
@@ -50,8 +55,6 @@ const manifests = new Cache<Manifest>(320 * MiB, ({ entries }) => entries.paths.
 const metrics = new Cache<ColumnMetrics>(192 * MiB, bytesOfMetrics);
 const listings = new Cache<StorageEntry[]>(200_000, ({ length }) => length + 1);
 const ranges = new ByteCache(64 * MiB);
-const owners = new WeakMap<object, number>();
-let ownerCount = 0;
 
 /** For a file that may have been mended since it was read. */
 export const forgetRanges = (): void => ranges.clear();
@@ -70,8 +73,7 @@ export class Table {
     this.metadata = metadata;
     this.metadataLocation = metadataLocation;
     this.files = files;
-    this.#owner = owners.get(files.identity ?? files) ?? ownerCount++;
-    owners.set(files.identity ?? files, this.#owner);
+    this.#owner = idOf(files.identity ?? files);
   }
 
   open(path: string, recordedSize?: number, signal?: AbortSignal): ByteSource {
@@ -148,15 +150,15 @@ export class Table {
   }
 
   /** What is wrongly recorded of a manifest that is whole. */
-  slipsOf({ file, count, spec, partitions, lacking }: Manifest): Problem[] {
+  misrecorded({ file, count, spec, partitions, lacking }: Manifest): Problem[] {
     const name = this.files.locate(file.path);
     const isMiscounted = file.addedFilesCount !== undefined && recordedEntries(file) !== count;
-    const slips = isMiscounted ? [wrongFigure('files_count', name, recordedEntries(file), count)] : [];
+    const problems = isMiscounted ? [wrongFigure('files_count', name, recordedEntries(file), count)] : [];
     for (const position of partitions[0]?.doubted ?? []) {
       const topic = lacking.includes(position) ? 'partition-lacking' : 'partition-nulls';
-      slips.push({ code: 'partition-doubted', topic, file: name, field: spec.fields[position]!.name });
+      problems.push({ code: 'partition-doubted', topic, file: name, field: spec.fields[position]!.name });
     }
-    return slips;
+    return problems;
   }
 
   #optional({ fields }: PartitionSpec): number[] {

@@ -14,7 +14,7 @@ const rowsAndBytes = ({ rows, bytes: size }: Pick<Amount, 'rows' | 'bytes'>) =>
 
 export const predicate = {
   label: 'WHERE',
-  placeholder: 'Type a condition, or paste a SELECT',
+  placeholder: 'Type a predicate, or paste a SELECT',
   examples: 'Examples',
   exampleKinds: {
     partition: 'One partition',
@@ -35,6 +35,7 @@ export const predicate = {
 export const prune = {
   command: {
     about: 'print the data files that a predicate reads',
+    summary: 'say how much is read, and what would make it less, in place of the files',
     explain: 'add what is skipped, with the stage and the reason',
   },
   headline: (kept: number, total: number) => `Reads ${count(kept)} of ${counted(total, 'file')}`,
@@ -71,7 +72,7 @@ export const prune = {
   ofRows: (total: number) => `of ${counted(total, 'row')}`,
   left: rowsAndBytes,
   readFooters: (files: number) => `Read ${counted(files, 'footer')}`,
-  countRows: 'Count them',
+  countRows: 'Count all',
   countCost: (size: number) => `reads ${bytes(size)}`,
   countCostAtMost: (size: number) => `reads up to ${bytes(size)}`,
   wasted: ({ files, bytes: size }: Amount) =>
