@@ -231,7 +231,7 @@ export const TOURS: Record<string, (tourist: Tourist) => Promise<void>> = {
     const run = () => page.getByRole('button', { name: 'Run', exact: true }).click();
     await app.open('sql', { table });
     await look('sql');
-    await lookBehind(tourist, 'Ready-made queries', 'ready-made queries');
+    await lookBehind(tourist, 'Examples', 'ready-made queries');
     await app.open('sql', { table: 'sample:shop', sql: 'FROM sales.daily_revenue ORDER BY day' });
     await run();
     await page.getByRole('grid').waitFor();
