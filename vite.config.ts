@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
+import { ownFinalizers } from './tools/finalizers-plugin.ts';
 import { notices } from './tools/notices-plugin.ts';
 import { offline } from './tools/offline-plugin.ts';
 import { securityPolicy } from './tools/policy-plugin.ts';
@@ -11,14 +12,14 @@ const licences = notices();
 // `vite build` makes the app, and `vite build --ssr` adds the command to the same folder, where they share assets.
 export default defineConfig(({ isSsrBuild }) => ({
   base: './',
-  plugins: [react(), wasmModules(), securityPolicy(), offline(), licences.collect(), licences.write()],
+  plugins: [react(), wasmModules(), ownFinalizers(), securityPolicy(), offline(), licences.collect(), licences.write()],
   // The package's own entries start its WebAssembly once for good, and a trap calls for a fresh instance.
   resolve: {
     alias: [
       { find: /^parquet-wasm-glue/, replacement: resolve('node_modules/parquet-wasm/bundler/parquet_wasm_bg.js') },
     ],
   },
-  worker: { format: 'es' as const, plugins: () => [wasmModules(), licences.collect()] },
+  worker: { format: 'es' as const, plugins: () => [wasmModules(), ownFinalizers(), licences.collect()] },
   ssr: isSsrBuild ? { noExternal: true as const } : {},
   build: isSsrBuild
     ? {
@@ -39,6 +40,8 @@ export default defineConfig(({ isSsrBuild }) => ({
     chaiConfig: { truncateThreshold: 300 },
     include: ['{src,tools}/**/*.test.ts'],
     maxWorkers: '100%',
+    // Otherwise Node would load these bindings itself, without the plugins.
+    server: { deps: { inline: [/parquet_wasm_bg\.js/] } },
     // These only end a test that hangs.
     testTimeout: 300_000,
     hookTimeout: 300_000,

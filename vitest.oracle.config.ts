@@ -10,6 +10,7 @@ export default defineConfig((environment) => ({
     chaiConfig: { truncateThreshold: 300 },
     include: ['src/**/*.oracle.ts'],
     fileParallelism: false,
+    server: app(environment).test.server,
     testTimeout: HALF_HOUR,
     hookTimeout: HALF_HOUR,
   },
