@@ -10,7 +10,9 @@ const collectGarbage: () => void = runInNewContext('gc');
 
 test('garbage from a retired instance frees nothing in its successor', async () => {
   const instance = new Instance(bindings);
-  await instance.run(() => void new bindings.WriterPropertiesBuilder());
+  await instance.run(() => {
+    new bindings.WriterPropertiesBuilder();
+  });
   instance.retire();
   // The same steps give it the same address as the first.
   const kept = await instance.run(() => new bindings.WriterPropertiesBuilder());
