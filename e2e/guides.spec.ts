@@ -10,8 +10,6 @@ const orders = shopLines('sales.orders').map((line) => JSON.parse(line));
 const inCents = orders.filter(({ amount }) => Number(amount) > 260);
 
 test.use({ viewport: { width: 1280, height: 810 }, deviceScaleFactor: folder ? 1.5 : 1, timezoneId: 'UTC' });
-// The sandbox and the checks start DuckDB.
-test.slow();
 test.beforeEach(({ page }) => page.clock.setSystemTime('2026-12-31T09:00:00Z'));
 
 async function picture(app, name) {
@@ -29,7 +27,7 @@ async function ask(app, question) {
 }
 
 const press = (app, name) => app.page.getByRole('button', { name, exact: true }).click();
-const shows = (locator, text) => expect(locator).toContainText(text, { timeout: 120_000 });
+const shows = (locator, text) => expect(locator).toContainText(text);
 
 test('find a bad load', async ({ app, page }) => {
   const main = await ask(app, 'Which load went wrong?');

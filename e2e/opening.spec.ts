@@ -173,7 +173,6 @@ test.describe('the launcher', () => {
     await openMenu(page);
     await menu.getByRole('button', { name: 'Refresh' }).click();
     await expect(menu).toContainText('There is no newer commit.');
-    await app.settled();
     renameSync(`${folder}/later`, `${folder}/metadata/${newest}`);
     await menu.getByRole('button', { name: 'Refresh' }).click();
     await expect(menu).toContainText(new RegExp(`${newest}.*Moved to a newer commit`));

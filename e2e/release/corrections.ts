@@ -82,7 +82,7 @@ interface LinkChange {
 
 const LINK_CHANGES: LinkChange[] = [
   {
-    why: 'Diff’s tabs were grouped. Bisect and Rollback are the two steps of Restore.',
+    why: 'Diff’s tabs were grouped. Bisect and Rollback are steps of Restore.',
     links: /^diff/,
     now: { Breakdown: 'Files', Bisect: 'Restore', Rollback: 'Restore' },
   },

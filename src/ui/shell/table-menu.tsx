@@ -70,11 +70,14 @@ function MetadataChoice() {
   const { pinned, pointer, otherMetadata, metadataLocation } = info;
   const goTo = useGoToSnapshot();
   const { metadata, table = '' } = useFields('frame');
-  const [refreshedFrom, setRefreshedFrom] = useState<string>();
+  // Until the table has been opened again, nothing is known of a newer commit.
+  const [before, setBefore] = useState<typeof info>();
+  const refreshedFrom = before === info ? undefined : before?.metadataLocation;
   const { unpin, isPinned } = useUnpin();
   const refresh = () => {
     unpin();
-    return askAgain().then(() => setRefreshedFrom(metadataLocation));
+    setBefore(info);
+    return askAgain();
   };
   const choose = (name: string | undefined) =>
     navigate({ metadata: name, at: undefined, from: undefined, to: undefined, sel: undefined });
