@@ -4,6 +4,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, parse, relative, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { withoutSpareExports } from './wasm-exports.ts';
+import { boundable } from './wasm-memory.ts';
 
 const SUFFIX = /\?(compile|instantiate|path)$/;
 const CACHE = resolve('node_modules/.cache/bergscope');
@@ -82,7 +83,7 @@ export function wasmModules(): Plugin {
         : form === 'path'
           ? await trim(source)
           : source.endsWith('.wasm')
-            ? source
+            ? await boundable(source, CACHE)
             : await extract(source);
       if (form === 'instantiate')
         return `let module;
