@@ -2,8 +2,9 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { avroFile } from '../src/testing/avro.ts';
+import { GZIP, parquetOf } from '../src/testing/parquet.ts';
 import { answersOf } from './support/answers.ts';
-import { deflateBomb, gzipBomb, parquetOf, zipBomb } from './support/bombs.ts';
+import { deflateBomb, gzipBomb, ORC_BOMBS, PARQUET_BOMBS, zipBomb } from './support/bombs.ts';
 import { bergscope } from './support/command.ts';
 import { expect, test } from './support/test.ts';
 
@@ -17,14 +18,24 @@ const DATA = named('data', /\.parquet$/);
 const ROWS = oracle.current.rows.length;
 
 const RECORD = '{"type":"record","name":"r","fields":[{"name":"manifest_path","type":"string"}]}';
-const GZIP = 2;
 const TOO_LARGE = /is past the limit/;
-const HUGE_PAGE = { size: 2 ** 31 - 1, bytes: Buffer.alloc(4) };
 
 function copyWith(path: string, bytes: Uint8Array | string): string {
   const copy = test.info().outputPath('table');
   cpSync(oracle.table, copy, { recursive: true });
   writeFileSync(join(copy, path), bytes);
+  return copy;
+}
+
+/** A fixture whose one column is of `type`, and whose data files all hold `bytes`. */
+function tableWith(fixture: string, type: unknown, bytes: Uint8Array): string {
+  const [{ table, metadata }, copy] = [answersOf(fixture), test.info().outputPath('table')];
+  cpSync(table, copy, { recursive: true });
+  const file = join(copy, 'metadata', metadata);
+  // As text, since the ids of snapshots do not fit a double.
+  const fields = JSON.stringify([{ id: 1, name: 'f', required: false, type }]);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/(?<="schema-id":0,"fields":)\[.*?\]/, fields));
+  for (const name of readdirSync(join(copy, 'data'))) writeFileSync(join(copy, 'data', name), bytes);
   return copy;
 }
 
@@ -56,23 +67,24 @@ for (const [what, path, bytes, cause, mostMiB] of [
     /more entries than/,
     300,
   ],
-  [
-    'Parquet pages that declare 4 GiB',
-    DATA,
-    () => parquetOf(ROWS, GZIP, [{ ...HUGE_PAGE, entries: 1 }, HUGE_PAGE]),
-    TOO_LARGE,
-    300,
-  ],
-  [
-    'a Parquet page of 8 GiB that declares 12 bytes',
-    DATA,
-    () => parquetOf(ROWS, GZIP, [{ size: 12, bytes: gzipBomb() }]),
-    /more bytes than it declares/,
-    300,
-  ],
 ] as const) {
   test(`${what} is refused within ${mostMiB} MiB`, () =>
     expectRefusal(['rows', join(copyWith(path, bytes()), METADATA)], basename(path), cause, mostMiB));
+}
+
+/** 1 GB. */
+const CAP_MIB = 953;
+
+for (const [format, fixture, bombs] of [
+  ['Parquet', 'bug-01', PARQUET_BOMBS],
+  ['ORC', 'codecs-orc', ORC_BOMBS],
+] as const) {
+  for (const [what, type, cause, make] of bombs) {
+    test(`${format} with ${what} is refused within 1 GB`, async () => {
+      const copy = tableWith(fixture, type, make());
+      await expectRefusal(['rows', copy], `-data.${format.toLowerCase()}`, cause, CAP_MIB);
+    });
+  }
 }
 
 for (const [size, cause] of [

@@ -2,7 +2,8 @@ import { deflateRawSync, gunzipSync, gzipSync, inflateRawSync } from 'node:zlib'
 import fc from 'fast-check';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { expect } from 'vitest';
-import { byteEdits, editBytes, fuzz, littleEndian, unlessFailed, unlessRefused, varint } from '../testing/fuzz.ts';
+import { byteEdits, editBytes, fuzz, littleEndian, unlessFailed, unlessRefused } from '../testing/fuzz.ts';
+import { varint } from '../testing/varint.ts';
 import { gunzip } from './gzip.ts';
 import { inflateAll } from './inflate.ts';
 import { unlz4 } from './lz4.ts';

@@ -1,4 +1,4 @@
-import { varint } from './fuzz.ts';
+import { varint } from './varint.ts';
 
 const SYNC = Buffer.alloc(16, 'sync');
 

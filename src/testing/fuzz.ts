@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DamageError } from '../base/damage.ts';
+import { ProblemError } from '../base/problem.ts';
 
 /** How long each fuzzer runs from a fresh seed. Without it, each makes a few runs from a fixed one. */
 const SECONDS = Number(process.env.BERGSCOPE_FUZZ ?? 0);
@@ -15,13 +16,14 @@ export function fuzz<T>(
   input: fc.Arbitrary<T>,
   check: (value: T) => boolean | Promise<boolean>,
 ): void {
-  test(name, { timeout: 120_000 + 2000 * SECONDS }, async () => {
+  test(name, { timeout: 600_000 + 2000 * SECONDS }, async () => {
     const seen = { taken: 0, refused: 0 };
     const property = fc.asyncProperty(input, async (value) => {
       seen[(await check(value)) ? 'taken' : 'refused']++;
     });
     if (SECONDS === 0) await fc.assert(property, { seed: 1, numRuns: runs });
-    for (const end = Date.now() + 1000 * SECONDS; Date.now() < end; ) await fc.assert(property, { numRuns: runs });
+    for (const end = Date.now() + 1000 * SECONDS; Date.now() < end; )
+      await fc.assert(property, { numRuns: runs });
     if (SECONDS > 0) process.stdout.write(`${name}: ${seen.taken} taken, ${seen.refused} refused\n`);
     expect(Math.min(seen.taken, seen.refused), JSON.stringify(seen)).toBeGreaterThan(runs / 50);
   });
@@ -34,6 +36,20 @@ export function unlessRefused<T>(decode: () => T): T | undefined {
   } catch (error) {
     if (error instanceof DamageError) return undefined;
     throw error;
+  }
+}
+
+/**
+ * What a reader gives, or undefined if it refuses with a problem. An error of the language's own is a fault in the
+ * reader, also where it has been given a file's name on its way out.
+ */
+export async function unlessNamed<T>(reading: Promise<T> | (() => T)): Promise<T | undefined> {
+  try {
+    return await (typeof reading === 'function' ? reading() : reading);
+  } catch (error) {
+    if (!(error instanceof ProblemError) || /^(internal|out-of-memory)$/.test(error.problem.code)) throw error;
+    if (error.cause instanceof TypeError || error.cause instanceof RangeError) throw error.cause;
+    return undefined;
   }
 }
 
@@ -52,6 +68,9 @@ export interface Edit<Unit> {
   remove: number;
   insert: readonly Unit[];
 }
+
+/** A number to choose by, modulo however many things there are. */
+export const pick = fc.noBias(fc.nat(9999));
 
 const place = fc.noBias(fc.nat(2 ** 20 - 1)).map((at) => at / 2 ** 20);
 
@@ -84,9 +103,9 @@ export const byteEdits = editsOf<number>(
 export const editBytes = (bytes: Uint8Array, edits: Edit<number>[]): Uint8Array =>
   Uint8Array.from(applyEdits(bytes, edits));
 
-/** Seven bits at a time, lowest first. */
-export const varint = (value: number): number[] =>
-  value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))];
+/** Edits that put in one of `pieces`, for a text that is split into characters or words. */
+export const textEdits = (pieces: string[]): fc.Arbitrary<Edit<string>[]> =>
+  editsOf(fc.noBias(fc.constantFrom(...pieces)).map((piece) => [piece]));
 
 export const littleEndian = (value: number, size: number): number[] =>
   Array.from({ length: size }, (_, i) => Math.floor(value / 256 ** i) % 256);

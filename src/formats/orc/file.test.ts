@@ -1,12 +1,27 @@
 import { readFileSync } from 'node:fs';
-import { deflateRawSync } from 'node:zlib';
-import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { ByteSource } from '../../base/bytes.ts';
 import { rowsFrom } from '../../base/sorted.ts';
 import { collect } from '../../base/streams.ts';
 import { failureOf, sourceOf } from '../../testing/fixtures.ts';
-import { byteEdits, editBytes, fuzz, littleEndian, varint } from '../../testing/fuzz.ts';
+import {
+  BLOOM_FILTER,
+  DATA,
+  DICTIONARY_DATA,
+  ending,
+  LENGTH,
+  listOf,
+  literal,
+  message,
+  orcFile,
+  type Parts,
+  SECONDARY,
+  STRING,
+  STRUCT,
+  TIMESTAMP,
+  UNION,
+  zlibChunk,
+} from '../../testing/orc.ts';
 import { sizeOf } from '../vector.ts';
 import { OrcFile } from './file.ts';
 import { typesIn } from './schema.ts';
@@ -16,72 +31,6 @@ async function batchesOf(source: ByteSource, batchBytes?: number) {
   const leaves = typesIn(file.footer.root).filter(({ children }) => children.length === 0);
   const read = file.footer.stripes.map((stripe) => file.read(stripe, leaves, rowsFrom(0, stripe.rowCount), batchBytes));
   return (await Promise.all(read.map((batches) => collect(batches)))).flat();
-}
-
-type Fields = [field: number, value: number | string | Uint8Array][];
-
-const message = (...fields: Fields): Buffer =>
-  Buffer.concat(
-    fields.map(([field, value]) =>
-      typeof value === 'number'
-        ? Buffer.from([...varint(8 * field), ...varint(value)])
-        : Buffer.concat([Buffer.from([...varint(8 * field + 2), ...varint(value.length)]), Buffer.from(value)]),
-    ),
-  );
-
-const [INT, STRING, TIMESTAMP, LIST, STRUCT, UNION] = [3, 7, 9, 10, 12, 13];
-const [DATA, LENGTH, DICTIONARY_DATA, SECONDARY, BLOOM_FILTER] = [1, 2, 3, 5, 7];
-
-interface Parts {
-  /** Of column 1, and of any below it. */
-  types?: Fields[];
-  rows?: number;
-  /** Of column 1. */
-  streams?: [kind: number, bytes: ArrayLike<number>][];
-  encoding?: Fields;
-  footer?: Fields;
-  postscript?: Fields;
-}
-
-/** An uncompressed file of one stripe and one field, as the specification lays it out. */
-function orcFile({ types = [[[1, INT]]], rows = 3, streams = [[DATA, [0, 1, 2]]], encoding = [], ...more }: Parts) {
-  const data = Buffer.concat(streams.map(([, bytes]) => Uint8Array.from(bytes)));
-  const all: Fields[] = [
-    [
-      [1, STRUCT],
-      [2, 1],
-      [3, 'f'],
-    ],
-    ...types,
-  ];
-  const stripeFooter = message(
-    ...streams.map(([kind, { length }]): Fields[0] => [1, message([1, kind], [2, 1], [3, length])]),
-    ...all.map((_, column): Fields[0] => [2, message(...(column === 1 ? encoding : []))]),
-  );
-  const footer = message(
-    [3, message([1, 3], [3, data.length], [4, stripeFooter.length], [5, rows])],
-    ...all.map((type): Fields[0] => [4, message(...type)]),
-    [6, rows],
-    ...(more.footer ?? []),
-  );
-  return ending(Buffer.concat([data, stripeFooter]), footer, more.postscript);
-}
-
-function ending(stripes: Uint8Array, footer: Uint8Array, more: Fields = []): Buffer {
-  const postscript = message([1, footer.length], [8000, 'ORC'], ...more);
-  return Buffer.concat([Buffer.from('ORC'), stripes, footer, postscript, Buffer.of(postscript.length)]);
-}
-
-/** One integer, in the first version of the run-length encoding. */
-const literal = (value: number) => [0xff, ...varint(value)];
-const listOf = (column: number): Fields => [
-  [1, LIST],
-  [2, column],
-];
-
-function zlibChunk(size: number): Buffer {
-  const body = deflateRawSync(Buffer.alloc(size));
-  return Buffer.concat([Buffer.from(littleEndian(2 * body.length, 3)), body]);
 }
 
 test('a file made by the specification is read', async () => {
@@ -129,11 +78,15 @@ test.each<[string, object, Parts | Buffer]>([
     },
   ],
   ['a value outside its dictionary', { damage: 'corrupt' }, { types: [[[1, STRING]]], encoding: [[1, 1]] }],
-  ['a chunk past its block size', { damage: 'too-large' }, ending(Buffer.of(), zlibChunk(2 ** 20), [[2, 1]])],
+  [
+    'a chunk past its block size',
+    { damage: 'too-large' },
+    ending(Buffer.of(), zlibChunk(Buffer.alloc(2 ** 20)), [[2, 1]]),
+  ],
   [
     'a footer of a gigabyte',
     { damage: 'too-large' },
-    ending(Buffer.of(), Buffer.concat(Array(4096).fill(zlibChunk(2 ** 18))), [[2, 1]]),
+    ending(Buffer.of(), Buffer.concat(Array(4096).fill(zlibChunk(Buffer.alloc(2 ** 18)))), [[2, 1]]),
   ],
 ])('%s is refused by name', async (_, problem, parts) => {
   const bytes = Buffer.isBuffer(parts) ? parts : orcFile(parts);
@@ -191,25 +144,4 @@ test('batches stay small where a dictionary makes a small file large', async () 
   const vectors = (await batchesOf(sourceOf(bytes), batchBytes)).map((batch) => batch.vectors.get(1)!);
   expect(vectors.reduce((sum, vector) => sum + vector.bytes!.length, 0)).toBe(rows * size);
   expect(Math.max(...vectors.map(sizeOf))).toBeLessThan(3 * batchBytes);
-});
-
-describe.each([
-  'stripes-orc/data/001-data.orc',
-  'stripes-orc/data/002-data.orc',
-  'nested-orc/data/001-data.orc',
-  ...[1, 3, 4, 5].map((n) => `codecs-orc/data/00${n}-data.orc`),
-])('%s', (path) => {
-  const original = readFileSync(`fixtures/tables/${path}`);
-  fuzz('edits are read, or refused by name', 200, fc.tuple(byteEdits, fc.boolean()), async ([edits, isSparse]) => {
-    const source = sourceOf(editBytes(original, edits));
-    const readLast = async () => {
-      const file = await OrcFile.open(source);
-      const leaves = typesIn(file.footer.root).filter(({ children }) => children.length === 0);
-      for (const stripe of file.footer.stripes.filter(({ rowCount }) => rowCount > 0))
-        await collect(file.read(stripe, leaves, Uint32Array.of(stripe.rowCount - 1)));
-    };
-    const problem = await failureOf(isSparse ? readLast() : batchesOf(source));
-    if (problem) expect(problem).toMatchObject({ file: 'memory' });
-    return !problem;
-  });
 });

@@ -7,6 +7,7 @@ import type { ByteSource } from '../../base/bytes.ts';
 import { blame, DamageError, damaged } from '../../base/damage.ts';
 import { isExhaustion } from '../../base/problem.ts';
 import { countBelow } from '../../base/sorted.ts';
+import { Outgrown } from '../allowance.ts';
 import { openTail, type TailedFile } from '../tail.ts';
 import { concat, sizeOf, take, type Vector } from '../vector.ts';
 import { BATCH_BYTES } from '../zip-vectors.ts';
@@ -142,13 +143,13 @@ export class OrcFile {
       const { DICTIONARY_DATA, LENGTH } = columns[column]!.streams;
       return [DICTIONARY_DATA, LENGTH];
     });
-    const inputs = (await readRanges(this.#file, ranges)).map((bytes) => new Input(bytes, this.footer.compression));
+    const stored = await readRanges(this.#file, ranges);
+    // Each is made when its turn comes, so that its last chunk is let go after it.
+    const input = (i: number) => new Input(stored[i]!, this.footer.compression);
     const read = dictionaryReader();
-    return new Map(coded.map((type, i) => [type, read(columns[type.column]!, inputs[2 * i]!, inputs[2 * i + 1]!)]));
+    return new Map(coded.map((type, i) => [type, read(columns[type.column]!, input(2 * i), input(2 * i + 1))]));
   }
 }
-
-class Outgrown extends Error {}
 
 /** Chooses how many rows to decode at once, by what the last step took. */
 class Steps {

@@ -1,6 +1,7 @@
 /** A stream's bytes. In a compressed file they lie in chunks, each of which is expanded only when it is reached. */
 import { concatBytes } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
+import { allowanceFor } from '../allowance.ts';
 import { inflater } from '../inflate.ts';
 import { unlz4Block } from '../lz4.ts';
 import { unsnappy } from '../snappy.ts';
@@ -31,14 +32,31 @@ const MOST_WHOLE_BYTES = 64 * 2 ** 20;
 
 const ended = (): never => damaged('corrupt', 'a stream ends before its last value');
 
+/** Streams that are read side by side each hold one expanded chunk, and a few stored bytes can make that 8 MiB. */
+export class HeldChunks {
+  readonly #mostBytes: number;
+  #bytes = 0;
+
+  constructor(storedBytes: number) {
+    this.#mostBytes = allowanceFor(storedBytes);
+  }
+
+  change(bytes: number): void {
+    if ((this.#bytes += bytes) > this.#mostBytes)
+      damaged('too-large', `the streams of a stripe hold more than ${this.#mostBytes} bytes at once`);
+  }
+}
+
 export class Input {
   readonly #stored: Uint8Array;
   readonly #compression: Compression | undefined;
+  readonly #held: HeldChunks | undefined;
   #nextChunk = 0;
   #chunk: Uint8Array = new Uint8Array();
   #at = 0;
 
-  constructor(stored: Uint8Array, compression: Compression | undefined) {
+  constructor(stored: Uint8Array, compression: Compression | undefined, held?: HeldChunks) {
+    this.#held = held;
     this.#stored = stored;
     this.#compression = compression;
   }
@@ -94,7 +112,9 @@ export class Input {
     if (this.#nextChunk > stored.length) damaged('corrupt', 'a chunk runs past the end of its stream');
     const body = stored.subarray(at + CHUNK_HEADER_BYTES, this.#nextChunk);
     const isOriginal = header & 1;
-    this.#chunk = isOriginal ? body : compression.expand(body, compression.blockSize);
+    const chunk = isOriginal ? body : compression.expand(body, compression.blockSize);
+    this.#held?.change(chunk.length - this.#chunk.length);
+    this.#chunk = chunk;
     return true;
   }
 }

@@ -35,12 +35,18 @@ export interface OrcType {
   children: OrcType[];
   precision: number;
   scale: number;
-  attributes: Map<string, string>;
+  /** Looked up when it is asked for, since a footer can hold millions. */
+  attribute: (key: string) => string | undefined;
 }
 
 const ROLES: Partial<Record<OrcKind, string[]>> = { list: ['element'], map: ['key', 'value'] };
 
 const broken = (): never => damaged('corrupt', 'its types do not form a schema');
+
+const attributesIn = (type: Uint8Array) => (key: string) =>
+  new Message(type)
+    .map(7, (pair) => (pair.text(1) === key ? (pair.text(2) ?? '') : undefined))
+    .findLast((value) => value !== undefined);
 
 /** The root struct, from the footer's list of types. */
 export function parseSchema(types: Uint8Array[]): OrcType {
@@ -56,9 +62,8 @@ export function parseSchema(types: Uint8Array[]): OrcType {
     // Hive 0.11 gave its decimals no precision, and is read as it reads them now.
     const [precision, scale] = type.count(5) > 0 ? [type.count(5), type.count(6)] : [38, 10];
     if (kind === 'decimal' && (precision > 38 || scale > precision)) broken();
-    const attributes = new Map(type.map(7, (pair) => [pair.text(1) ?? '', pair.text(2) ?? ''] as const));
     const children = subtypes.map((subtype, i) => parse(subtype, names[i]!, depth + 1));
-    return { column, name, kind, children, precision, scale, attributes };
+    return { column, name, kind, children, precision, scale, attribute: attributesIn(types[column]!) };
   };
   const root = parse(0, '', 0);
   if (next !== types.length) broken();

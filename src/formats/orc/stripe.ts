@@ -7,7 +7,7 @@ import type { ByteRange } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
 import type { TailedFile } from '../tail.ts';
 import type { OrcFooter, Stripe } from './footer.ts';
-import { CHUNK_HEADER_BYTES, Input } from './input.ts';
+import { CHUNK_HEADER_BYTES, HeldChunks, Input } from './input.ts';
 import { Message } from './protobuf.ts';
 import type { OrcType } from './schema.ts';
 
@@ -52,6 +52,8 @@ export type RowIndex = Map<OrcType, number[][]>;
 const GAP_BYTES = 2 ** 12;
 /** A row group's last values may lie in runs that begin at the next one's position, and hold up to this much. */
 const RUN_BYTES = 2 ** 13;
+/** In the indexes of all the columns that are read. With more, the stripe is read without them. */
+const MOST_POSITIONS = 2 ** 23;
 
 export async function readLayout(file: TailedFile, footer: OrcFooter, stripe: Stripe): Promise<StripeLayout> {
   const end = stripe.offset + stripe.indexLength + stripe.dataLength;
@@ -154,11 +156,18 @@ export class StripeColumns {
       this.#types.map((type) => this.#range(type, 'ROW_INDEX')),
     );
     const index: RowIndex = new Map();
+    let room = MOST_POSITIONS;
     for (const [i, type] of this.#types.entries()) {
       const message = new Message(new Input(stored[i]!, this.#footer.compression).whole());
-      const entries = message.map(1, (entry) => entry.counts(1));
       const needed = this.#positioned(type).reduce((sum, [, skips]) => sum + this.#offsets + skips, 0);
-      if (entries.length !== groups || entries.some(({ length }) => length !== needed)) return undefined;
+      const entries: number[][] = [];
+      for (const entry of message.parts(1)) {
+        const positions = new Message(entry).counts(1);
+        if (positions.length !== needed) return undefined;
+        if ((room -= needed) < 0) return undefined;
+        entries.push(positions);
+      }
+      if (entries.length !== groups) return undefined;
       index.set(type, entries);
     }
     return index;
@@ -185,13 +194,18 @@ export class StripeColumns {
       parts.map(({ range }) => range),
     );
     const byKey = new Map(parts.map((part, i) => [part.key, { ...part, bytes: stored[i]! }]));
-    return (group) => (type, kind) => {
+    const storedBytes = stored.reduce((sum, { length }) => sum + length, 0);
+    const open = (group: number, held: HeldChunks, type: OrcType, kind: StreamKind): Opened => {
       const { positionAt, start, bytes } = byKey.get(`${type.column} ${kind}`)!;
       const position = positionAt(group) ?? [];
       const [chunk = 0, within = 0] = position.slice(0, this.#offsets);
       const skips = position.slice(this.#offsets);
       if (chunk < start || skips.some((skip) => skip > RUN_BYTES)) damaged('corrupt', 'its row index is out of range');
-      return { input: new Input(bytes.subarray(chunk - start), compression).seek(within), skips };
+      return { input: new Input(bytes.subarray(chunk - start), compression, held).seek(within), skips };
+    };
+    return (group) => {
+      const held = new HeldChunks(storedBytes);
+      return (type, kind) => open(group, held, type, kind);
     };
   }
 

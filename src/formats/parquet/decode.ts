@@ -11,6 +11,9 @@ const THREADED = { bytes: 2 ** 16, values: 50_000 };
 /** The thread that uses the results cannot keep up with more than this. */
 const MOST_THREADS = 4;
 
+/** Of a piece that has outgrown its allowance. */
+const PARTS = 8;
+
 let pool: Pool<Piece, Decoded> | undefined;
 
 /** Lets pages be decoded beside the caller's thread. */
@@ -18,11 +21,18 @@ export function decodeInThreads(start: StartDecodingThread, cores: number): void
   pool = cores > 1 ? new Pool(start, Math.min(MOST_THREADS, cores - 1), decodePiece) : undefined;
 }
 
-/** Only a `DamageError` from here is the file's fault. */
-export async function decode(piece: Piece): Promise<Vector[]> {
+/**
+ * The wanted rows in order, as structs with a child for each chunk: all at once, unless they outgrow the piece's
+ * allowance. Only a `DamageError` from here is the file's fault.
+ */
+export async function* decode(piece: Piece): AsyncGenerator<Vector> {
   const { chunks, picks } = piece;
   const bytes = chunks.reduce((sum, { pages }) => sum + pages.length, 0);
   const isLarge = bytes >= THREADED.bytes || picks.length * chunks.length >= THREADED.values;
   const decoded = await (pool && isLarge ? pool.run(piece) : decodePiece(piece));
-  return 'vectors' in decoded ? decoded.vectors : damaged(decoded.damage, decoded.detail);
+  if ('damage' in decoded) damaged(decoded.damage, decoded.detail);
+  if ('vectors' in decoded) return yield { length: picks.length, children: decoded.vectors };
+  // The first row goes alone, so that a page which no row can get past is refused at the second try.
+  for (let at = 0, count = 1; at < picks.length; at += count, count = Math.ceil(picks.length / PARTS))
+    yield* decode({ ...piece, picks: picks.slice(at, at + count) });
 }

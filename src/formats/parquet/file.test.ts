@@ -75,14 +75,14 @@ test('a sound file still reads after more traps than one instance survives', asy
     valueCount,
   };
   const read = (bytes: Uint8Array) =>
-    decodeAny({ chunks: [{ ...chunk, pages: bytes }], rows: 2, picks: rowsFrom(0, 2) });
+    decodeAny({ chunks: [{ ...chunk, pages: bytes }], rows: 2, picks: Uint32Array.of(1) }, 2 ** 29);
   let trapping: Uint8Array | undefined;
   for (let at = 0; at < length && !trapping; at++) {
     const message = await read(pages.with(at, 1)).then(() => '', messageOf);
     if (message.startsWith('a page is malformed')) trapping = pages.with(at, 1);
   }
   for (let i = 0; i < 1100; i++) await expect(read(trapping!)).rejects.toThrow('a page is malformed');
-  expect([...numbersOf(Int32Array, (await read(pages))[0]!)]).toEqual([0, 1]);
+  expect([...numbersOf(Int32Array, (await read(pages))[0]!)]).toEqual([1]);
 });
 
 test('strings are the same in any order of reading', () => {

@@ -131,7 +131,7 @@ function lanesOf(group: RowGroup, leaves: ParquetNode[], sharedBytes: number): L
 }
 
 async function* decoded(pieces: AsyncIterable<Piece>): AsyncGenerator<Vector> {
-  for await (const piece of eager(pieces)) yield { length: piece.picks.length, children: await decode(piece) };
+  for await (const piece of eager(pieces)) yield* decode(piece);
 }
 
 /** Files each vector on the way from the top level to a leaf under its node. */

@@ -6,6 +6,7 @@ import { Arena } from '../../base/arena.ts';
 import { viewOf } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
 import { countBelow } from '../../base/sorted.ts';
+import { Outgrown } from '../allowance.ts';
 import { checkOffset, type Vector } from '../vector.ts';
 import { withUnzstd } from '../zstd.ts';
 import instantiate from './flat.as.ts?instantiate';
@@ -30,6 +31,8 @@ const BITS = -1;
 const KEPT_BYTES = 64 * 2 ** 20;
 const ENCODINGS: (number | undefined)[] = [ENCODING.plain, ENCODING.plainDictionary, ENCODING.rleDictionary];
 
+const malformed = ({ column }: PieceChunk) => damaged('corrupt', `a page of ${column} is malformed`);
+
 let kept: Kernel | undefined;
 
 export function isFlat({ repetitions, codec, physical, width }: PieceChunk, pages: Page[]): boolean {
@@ -45,11 +48,24 @@ export function isFlat({ repetitions, codec, physical, width }: PieceChunk, page
   );
 }
 
-export function decodeFlat(chunk: PieceChunk, pages: Page[], picks: Uint32Array): Vector {
+/** What is left of a piece's allowance: beside its pages, and for its values. */
+interface Room {
+  pageRoom: number;
+  valueRoom: number;
+}
+
+export function decodeFlat(chunk: PieceChunk, pages: Page[], picks: Uint32Array, room: Room): Vector {
+  const tooLarge = (what: string) => damaged('too-large', `${what} of ${chunk.column} is too large for memory`);
   const kernel = kept ?? (instantiate() as unknown as Kernel);
   kept = undefined;
   const arena = new Arena(kernel);
   const slots = arena.put(picks);
+  const [first] = pages;
+  if (first?.type === PAGE.dictionary) {
+    const leastBytes = chunk.physical === 'BOOLEAN' ? 1 / 8 : chunk.width || 4;
+    if (first.valueCount * leastBytes > first.size) malformed(chunk);
+    if (4 * first.valueCount > room.pageRoom) tooLarge('the dictionary');
+  }
   locateValues(kernel, arena, chunk, pages, picks, slots);
 
   const { length } = picks;
@@ -58,6 +74,10 @@ export function decodeFlat(chunk: PieceChunk, pages: Page[], picks: Uint32Array)
   const { width } = chunk;
   const starts = arena.allocate(width ? 0 : 4 * (length + 1));
   const size = width ? length * width : kernel.measure(slots, length, starts);
+  if (size > room.valueRoom) {
+    if (length > 1) throw new Outgrown();
+    tooLarge('a value');
+  }
   checkOffset(size);
   const target = arena.allocate(size);
   kernel.gather(slots, length, width, target);
@@ -75,7 +95,7 @@ function locateValues(
   picks: Uint32Array,
   slots: number,
 ) {
-  const must = (isSound: number | boolean) => isSound || damaged('corrupt', `a page of ${chunk.column} is malformed`);
+  const must = (isSound: number | boolean) => isSound || malformed(chunk);
   const width = chunk.physical === 'BOOLEAN' ? BITS : chunk.width;
   const isOptional = chunk.repetitions[0] === 'optional';
   const load = ({ body, size, isCompressed, repetitionBytes, definitionBytes }: Page): [number, number] => {
@@ -94,7 +114,6 @@ function locateValues(
     if (page.type === PAGE.dictionary) {
       const [start, end] = load(page);
       entryCount = page.valueCount;
-      must(entryCount <= 8 * (end - start));
       entries = arena.allocate(4 * entryCount);
       kernel.renumber(entries, entryCount, 0, true);
       must(kernel.locate(start, end, width, entries, entryCount));

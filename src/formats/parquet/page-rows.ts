@@ -1,6 +1,7 @@
 /** Counts the rows in a page of a repeated column. Its header counts only values, and a row may run over its end. */
 import { concatBytes, viewOf } from '../../base/bytes.ts';
 import { damaged, withinBounds } from '../../base/damage.ts';
+import { collect } from '../../base/streams.ts';
 import { decode } from './decode.ts';
 import { checkPage, ENCODING, headerStart, PAGE, type Page } from './pages.ts';
 import { type ParquetNode, repeatsIn } from './schema.ts';
@@ -30,14 +31,15 @@ async function decompressed({ body, size }: Page, codec: string, column: string)
   const own = struct({ 1: i32(1), 2: i32(ENCODING.plain), 3: i32(ENCODING.rle), 4: i32(ENCODING.rle) });
   const header = Uint8Array.from(struct({ ...headerStart(PAGE.data, size, body.length), 5: own }).bytes);
   const pages = concatBytes([header, body]);
-  const [vector] = await decode({
+  const decoding = decode({
     chunks: [
       { column, repetitions: ['required'], physical: 'FIXED_LEN_BYTE_ARRAY', width: size, codec, pages, valueCount: 1 },
     ],
     rows: 1,
     picks: Uint32Array.of(0),
   });
-  return vector!.bytes!;
+  const [row] = await collect(decoding);
+  return row!.children![0]!.bytes!;
 }
 
 /** A row begins at each repetition level of 0. They are in Parquet's RLE and bit-packing hybrid, of 8 bits at most. */

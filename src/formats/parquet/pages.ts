@@ -1,6 +1,5 @@
 import { crc32 } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
-import { LIMITS } from '../../base/limits.ts';
 import type { PieceChunk } from './piece.ts';
 import { type Encoded, encode, readStruct, type Struct } from './thrift.ts';
 
@@ -76,7 +75,7 @@ export const headerStart = (type: number, size: number, storedSize: number): Rec
 
 /** Most codecs have no checksum of their own, so without this a flipped bit would come out as a wrong value. */
 export function checkPage({ size, crc, body }: Page, column: string): void {
-  // No codec adds this much, and parquet-wasm inflates all that there is before it compares the sizes.
+  // No codec adds this much.
   if (body.length > 2 * size + CODEC_HEADER_BYTES)
     damaged('corrupt', `a page of ${column} holds more bytes than it declares`);
   if (crc !== undefined && crc >>> 0 !== crc32(body)) damaged('corrupt', `a page of ${column} fails its checksum`);
@@ -85,12 +84,8 @@ export function checkPage({ size, crc, body }: Page, column: string): void {
 export function checkedPages({ pages: bytes, column, valueCount }: PieceChunk): Page[] {
   const pages = [...pagesOf(bytes, column)];
   let values = 0;
-  let size = 0;
   for (const page of pages) {
     checkPage(page, column);
-    size += page.size;
-    if (size > LIMITS.pageBytes)
-      damaged('too-large', `pages of ${column} hold more than ${LIMITS.pageBytes} bytes together`);
     if (isDataPage(page)) values += page.valueCount;
   }
   if (values !== (valueCount ?? values)) damaged('corrupt', `${column} holds ${values} of ${valueCount} values`);

@@ -27,6 +27,6 @@ export interface PieceChunk {
 
 /**
  * For each chunk, the vector of its top-level node: a repeated node is a list, and a group is a struct whose one
- * child leads on to the leaf. Or else what is wrong with the file.
+ * child leads on to the leaf. Or else what is wrong with the file, or that the rows are too many for one job.
  */
-export type Decoded = { vectors: Vector[] } | { damage: Damage; detail: string };
+export type Decoded = { vectors: Vector[] } | { damage: Damage; detail: string } | { isOutgrown: true };

@@ -12,6 +12,7 @@ import { lineOf, type ParquetNode, repeatsIn } from './schema.ts';
 const GAP_BYTES = 1 << 14;
 /** Past this, parallel requests are quicker than a longer one. */
 const REQUEST_BYTES = 16 << 20;
+const LARGE_PART_BYTES = 32 << 20;
 
 /** What a row takes in a chunk once it is decoded, but for what a dictionary adds. */
 export const rowBytesOf = ({ width }: ParquetNode, chunk: ColumnChunk, rows: number): number =>
@@ -131,8 +132,9 @@ function* bounded(piece: Piece, group: RowGroup, leaves: ParquetNode[], pieceByt
     rowBytes += Math.max(rowBytesOf(leaf, chunk, 1), entryBytes * chunk.valueCount) / group.rowCount;
     pageBytes += (pages.length * chunk.uncompressedBytes) / Math.max(1, chunk.length);
   }
-  // Each part decompresses its pages again, so it is never much smaller than they are.
-  const span = Math.ceil(Math.max(4 * pieceBytes, 2 * pageBytes) / rowBytes);
+  // Each part decompresses its pages again, so it is no smaller than they are, unless it would outgrow its allowance.
+  const partBytes = Math.min(2 * pageBytes, Math.max(LARGE_PART_BYTES, pageBytes / 4));
+  const span = Math.ceil(Math.max(4 * pieceBytes, partBytes) / rowBytes);
   for (let { picks } = piece; picks.length > 0; ) {
     const count = Math.max(1, countBelow(picks, picks[0]! + span));
     yield { ...piece, picks: picks.slice(0, count) };

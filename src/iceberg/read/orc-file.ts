@@ -34,7 +34,7 @@ export async function openOrc(source: ByteSource): Promise<StoredFile> {
 
 function fieldOf(orc: OrcType): OrcField {
   const { name, kind } = orc;
-  const text = orc.attributes.get('iceberg.id');
+  const text = orc.attribute('iceberg.id');
   if (text !== undefined && !/^-?\d{1,10}$/.test(text)) damaged('corrupt', `the field id of ${name} is not a number`);
   const id = text === undefined ? undefined : Number(text);
   return kind === 'struct' || kind === 'list' || kind === 'map'
