@@ -14,6 +14,9 @@ const HEADER = 100;
 const TRIES = 20;
 const PAUSE_MS = 100;
 
+const VIEWS = `SELECT 1 FROM sqlite_schema
+  WHERE lower(name) IN ('iceberg_tables', 'iceberg_namespace_properties') AND lower(type) = 'view'`;
+
 const engines = new Cache<SqlJsStatic>(1);
 
 async function startEngine(): Promise<SqlJsStatic> {
@@ -55,8 +58,12 @@ export function sqliteFile(storage: Storage, file: string): Query {
     for (let tries = 0; tries < TRIES; tries++) {
       const before = await version();
       if (held && before === held.version) return held.database;
-      const bytes = before && withLog(await storage.read(file), await beside('-wal'));
-      if (before && bytes && before === (await version())) {
+      const parts = before && ([await storage.read(file), await beside('-wal')] as const);
+      if (before && parts && before === (await version())) {
+        // As SQLite words it.
+        const bytes =
+          withLog(...parts) ??
+          fail({ code: 'database-error', database: file, detail: 'database disk image is malformed' });
         const engine = await engines.get('', startEngine);
         held?.database.close();
         held = { version: before, database: new engine.Database(bytes) };
@@ -71,6 +78,8 @@ export function sqliteFile(storage: Storage, file: string): Query {
   return async (sql, values = []) => {
     const database = await (refreshing ??= refresh().finally(() => (refreshing = undefined)));
     try {
+      // A view is a query of the file's own, which might never end.
+      if (database.exec(VIEWS).length > 0) throw new Error('no such table');
       const [result] = database.exec(sql, values);
       return (result?.values ?? []).map((row) => Object.fromEntries(row.map((cell, i) => [result!.columns[i], cell])));
     } catch (error) {
