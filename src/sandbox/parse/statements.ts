@@ -17,6 +17,7 @@ const QUERY_STARTS = ['SELECT', 'WITH', 'FROM', 'VALUES', 'DESCRIBE', 'DESC', 'S
 const WRITES = ['INSERT INTO', 'INSERT OVERWRITE', 'DELETE FROM', 'MERGE INTO'];
 /** Refused by their first two words, which say more than the first alone. */
 const TWO_WORDS = ['CREATE', 'DROP', 'ALTER', 'SHOW', 'REPLACE', 'REFRESH', 'ANALYZE', 'CACHE', 'TRUNCATE'];
+const DEEPEST_TREE = 1000;
 
 export function parseStatement({ tokens }: Piece): Parsed {
   const parser = new QueryParser(tokens);
@@ -27,9 +28,22 @@ export function parseStatement({ tokens }: Piece): Parsed {
   const manner = parser.take('CONCURRENTLY', 'CRASH');
   const statement = statementOf(parser);
   parser.end();
+  checkDepth(statement);
   if (manner && !('table' in statement && statement.kind !== 'drop') && statement.kind !== 'call')
     unsupported(`${manner} ${tokens[1]!.key}`);
   return { statement, manner };
+}
+
+/** A chain of casts, joins or unions is parsed in a loop, but is as deep as it is long, and translating it recurs. */
+function checkDepth(statement: Statement): void {
+  const nodesIn = (part: unknown): object[] =>
+    Array.isArray(part) ? part.flatMap(nodesIn) : typeof part === 'object' && part ? [part] : [];
+  // A set, since BETWEEN and CASE use one node twice.
+  let level = new Set<object>([statement]);
+  for (let depth = 0; level.size > 0; depth++) {
+    if (depth > DEEPEST_TREE) unsupported('(((…)))');
+    level = new Set([...level].flatMap((node) => nodesIn(Object.values(node))));
+  }
 }
 
 /** Spark has more statements that begin as a query does, and DuckDB would take them for mistakes. */
