@@ -1,12 +1,16 @@
 /** A sandbox's source, packed into the one field of an address that says which warehouse it means. */
-import { deflateSync, inflateSync } from 'fflate';
+import { deflateSync } from 'fflate';
 import * as v from 'valibot';
 import { decodeUtf8, encodeUtf8 } from '../base/bytes.ts';
 import { fail } from '../base/problem.ts';
+import { inflateAll } from '../formats/inflate.ts';
 import type { SandboxSource } from './outcome.ts';
 
 /** `root` is the location that the tables record, for a warehouse that is to be saved. */
 export type Source = SandboxSource & { root?: string | undefined };
+
+/** Deflate can make a link a thousand times longer. */
+const MOST_BYTES = 64 * 2 ** 20;
 
 const text = v.optional(v.string());
 const SOURCE = v.object({
@@ -38,7 +42,7 @@ export function packSource({ script, fork, startMs, root }: Source, seed: string
 export function unpackSource(packed: string): Source {
   try {
     const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-    return v.parse(SOURCE, JSON.parse(decodeUtf8(inflateSync(bytes))));
+    return v.parse(SOURCE, JSON.parse(decodeUtf8(inflateAll([bytes], MOST_BYTES))));
   } catch {
     return fail({ code: 'sandbox-link' });
   }
