@@ -20,3 +20,11 @@ test.each([
   const lexemes = lexemesOf(sql);
   expect(namesItsColumns(lexemes, referencesIn(lexemes)[0])).toBe(expected);
 });
+
+test.each([
+  ['86400', '1970-01-02T00:00:00.000Z'],
+  ['-86400', '1969-12-31T00:00:00.000Z'],
+  ['1e99', '1e99 seconds'],
+])('TIMESTAMP AS OF %s is the REF %s', (seconds, at) => {
+  expect(referencesIn(lexemesOf(`FROM t TIMESTAMP AS OF ${seconds}`))).toMatchObject([{ at }]);
+});

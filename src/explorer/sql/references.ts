@@ -100,7 +100,9 @@ function referenceAt(lexemes: Lexeme[], start: number): Reference | undefined {
     const { kind, text } = lexemes[end - 1]!;
     // Spark takes a number for seconds since 1970.
     const isSeconds = kind === 'number' && /time/.test(travel);
-    own.at = isSeconds ? new Date(Number(text) * 1000).toJSON() : (travel.includes('-') ? '-' : '') + text;
+    const signed = (travel.includes('-') ? '-' : '') + text;
+    // Past the calendar's end there is no date, and the REF must then be one that is not found.
+    own.at = isSeconds ? new Date(Number(signed) * 1000).toJSON() || `${signed} seconds` : signed;
   }
   if (phraseAt(lexemes, end, 2) === "matching '") own.matching = lexemes[(end += 2) - 1]!.text;
   const next = lexemes[end + Number(lexemes[end]?.word === 'as')];
