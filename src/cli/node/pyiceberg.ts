@@ -31,13 +31,31 @@ const dashed = (text: string) => text.toLowerCase().replaceAll('__', '.').replac
 const isMap = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
 async function catalogsIn(file: string): Promise<Map<string, Properties>> {
-  const { parseDocument } = await import('yaml');
+  const { LineCounter, parseDocument, visit } = await import('yaml');
   // In this schema every scalar is text, so an account id keeps its leading zeros.
-  const document = parseDocument(decodeText(readFileSync(file)), { schema: 'failsafe' });
-  // Only the line is told: the parser's own message quotes the file, with its secrets.
+  const lineCounter = new LineCounter();
+  const document = parseDocument(decodeText(readFileSync(file)), {
+    schema: 'failsafe',
+    logLevel: 'error',
+    lineCounter,
+  });
+  // Only the line is told: the parser's own errors and warnings quote the file, with its secrets.
+  const refuse = (at = 0) => fail({ code: 'settings-damaged', file, line: lineCounter.linePos(at).line });
   const [error] = document.errors;
-  if (error) fail({ code: 'settings-damaged', file, line: error.linePos?.[0].line ?? 1 });
-  const all: unknown = document.toJS();
+  if (error) refuse(error.pos[0]);
+  visit(document, {
+    Alias(_, alias, holders) {
+      const named = alias.resolve(document);
+      if (!named || holders.includes(named)) refuse(alias.range?.[0]);
+    },
+  });
+  let all: unknown;
+  try {
+    all = document.toJS();
+  } catch {
+    // Aliases of aliases that would multiply past the parser's limit.
+    refuse();
+  }
   const catalogs = Object.entries(isMap(all) && isMap(all.catalog) ? all.catalog : {});
   return new Map(catalogs.map(([name, settings]) => [name.toLowerCase(), Object.fromEntries(flatten(settings))]));
 }
