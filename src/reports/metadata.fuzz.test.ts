@@ -1,77 +1,91 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { Work } from '../base/work.ts';
+import { CHECKS } from '../explorer/health/health.ts';
 import { questions } from '../explorer/questions.ts';
 import { parseJson, stringifyJson } from '../formats/json.ts';
-import { command, diskWith, outcomeOf, sentenceOf } from '../testing/commands.ts';
+import { parseTableMetadata, readMetadataJson } from '../iceberg/spec/metadata-json.ts';
+import { parseViewMetadata } from '../iceberg/spec/view.ts';
+import { command, diskWith } from '../testing/commands.ts';
 import { answersOf } from '../testing/fixtures.ts';
-import { fuzz } from '../testing/fuzz.ts';
+import { fuzz, pick, unlessNamed } from '../testing/fuzz.ts';
+import { editMetadata, metadataEdits } from '../testing/metadata-edits.ts';
 import { filesOf } from '../testing/stand-ins/server.ts';
 
-const tables = ['employees', 'defaults', 'partition-evolution', 'equality-deletes', 'v1', 'statistics'].map((name) => {
-  const { table, metadata } = answersOf(name);
-  return { files: filesOf(table, '/t/'), path: `/t/metadata/${metadata}` };
+const NAMES = [
+  'employees',
+  'defaults',
+  'partition-evolution',
+  'equality-deletes',
+  'v1',
+  'statistics',
+  'sort-orders',
+  'nested',
+  'deletion-vectors',
+];
+const tables = NAMES.map((name) => {
+  const { table, metadata, queries } = answersOf(name);
+  const [files, path] = [filesOf(table, '/t/'), `/t/metadata/${metadata}`];
+  const predicates = [undefined, ...queries.map(({ where }) => where)];
+  return { name, files, path, json: parseJson(Buffer.from(files.get(path)!).toString()), predicates };
 });
 
-const QUESTIONS = [
-  ...['open', 'overview', 'totals', 'tree', 'metadataDetail', 'snapshotDetail'].map((name) => questions[name]),
-  ...['prune', 'predicateSuggestions', 'storageUsage', 'filePictures'].map((name) => questions[name]),
-  ...['diffStructure', 'diffCommits'].map((name) => questions[name]),
-  ...['plan', 'rows', 'diff', 'health'].map((name) => command(name, {}, 'table')),
-  ...['snapshots', 'history', 'refs', 'files', 'partitions', 'metadata_log_entries'].map((name) =>
-    command('meta', { name }, 'table'),
-  ),
+const asked = (names: string) => names.split(' ').map((name) => [name, questions[name]]);
+const printed = (names: string) => names.split(' ').map((name) => [name, command(name, {}, 'table')]);
+const listed = (names: string) => names.split(' ').map((name) => [name, command('meta', { name }, 'table')]);
+
+const OF_METADATA = [
+  ...asked('open overview resolveRefs metadataDetail snapshotDetail diffStructure layoutChoices'),
+  ...listed('snapshots history refs metadata_log_entries'),
+];
+const OF_FILES = [
+  ...asked('totals tree droppedManifests manifestListDetail predicateSuggestions prune pruneDiagnoses pruneRowGroups'),
+  ...asked('planningBytes rowsPage columnList unusualCommits diffOutline diffCommits whatHappened lineageAudit'),
+  ...asked('health healthCost storageUsage filePictures compactionPage expiryPreview'),
+  ...printed('plan rows diff changelog summary columns commits health'),
+  ...listed('files entries manifests partitions all_manifests position_deletes'),
 ];
 
-const ODD = [undefined, null, true, 0, 1, -1, 2, 1000, 0.5, 2 ** 31, 2 ** 53 - 1, 2n ** 70n, [], {}];
-const WORDS = ['', '0', '-1', '1e99', 'x', 'constructor', 'bucket[0]', 'truncate[0]', 'hour', 'void', 'identity'];
-const TYPES = ['int', 'string', 'date', 'decimal(99,99)', 'fixed[0]', 'variant', 'unknown', 'timestamp_ns'];
-const value = fc.oneof(...[ODD, WORDS, TYPES].map((list) => fc.constantFrom(...list)));
+/** What JavaScript makes of a missing value or a wrong kind of one, and an error that was caught on its way. */
+const LEAKS = /\[object |\bundefined\b|Invalid Date|unexpectedly|"code":"internal"/;
+const textOf = (value: unknown) => JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? 0 : part)) ?? '';
 
-/** Each member at any depth, by its name, so that a rare name is as likely as a common one. */
-function membersOf(json, name = '', found = new Map()) {
-  for (const key of typeof json === 'object' && json ? Object.keys(json) : []) {
-    const own = Array.isArray(json) ? `${name}[]` : key;
-    found.set(own, [...(found.get(own) ?? []), [json, key]]);
-    membersOf(json[key], own, found);
-  }
-  return found;
+function fuzzQuestions(name: string, runs: number, all: unknown[][]) {
+  fuzz(name, runs, fc.tuple(pick, metadataEdits, pick, pick), async ([index, edits, which, predicate]) => {
+    const table = tables[index % tables.length]!;
+    const json = structuredClone(table.json);
+    const told = editMetadata(json, edits);
+    if (!(await unlessNamed(() => parseTableMetadata('m', json)))) return false;
+
+    const [title, question] = all[which % all.length];
+    const where = /^(prune|plan|rows|column)/.test(title)
+      ? table.predicates[predicate % table.predicates.length]
+      : undefined;
+    const request = { address: { table: table.path }, zone: 'Asia/Tokyo', where, offset: 0, limit: 50, depth: 9 };
+    const more = { checks: CHECKS, nowMs: Date.UTC(2030, 0) };
+    const notices: unknown[] = [];
+    const context = {
+      connections: diskWith(new Map(table.files).set(table.path, Buffer.from(stringifyJson(json)))),
+      work: new Work({ onNotice: (notice) => notices.push(notice) }),
+    };
+    const what = `${title} of ${table.name} where ${where} with ${told}`;
+    const result = await unlessNamed(question({ ...more, ...request }, context)).catch((cause) => {
+      throw new Error(what, { cause });
+    });
+    expect(textOf([result, notices]).match(LEAKS)?.input?.slice(0, 3000), what).toBeUndefined();
+    return true;
+  });
 }
 
-const pick = fc.noBias(fc.nat(9999));
-// With no value, a member takes that of another of its name: a second field's id, say, or a later parent.
-const changes = fc.array(
-  fc.tuple(
-    pick,
-    pick,
-    fc.oneof(
-      value,
-      value,
-      pick.map((other) => ({ other })),
-    ),
-  ),
-  { minLength: 1, maxLength: 2 },
-);
+fuzzQuestions('odd metadata is described, or refused by name', 2500, OF_METADATA);
+fuzzQuestions('the files of a table with odd metadata are read, or it is refused by name', 600, OF_FILES);
 
-fuzz(
-  'no question fails unexpectedly on odd metadata',
-  30,
-  fc.tuple(fc.nat(tables.length - 1), changes),
-  async ([index, edits]) => {
-    const { files, path } = tables[index]!;
-    const json = parseJson(Buffer.from(files.get(path)!).toString());
-    const made = edits.map(([name, which, odd]) => {
-      const members = [...membersOf(json).values()].at(name % membersOf(json).size);
-      const [holder, key] = members[which % members.length];
-      const [donor, from] = members[(odd?.other ?? 0) % members.length];
-      holder[key] = structuredClone(odd?.other === undefined ? odd : donor[from]);
-      return `${key}: ${stringifyJson([holder[key]]).slice(0, 80)}`;
-    });
-    const connections = diskWith(new Map(files).set(path, Buffer.from(stringifyJson(json))));
-    for (const [i, question] of QUESTIONS.entries()) {
-      const { problem } = await outcomeOf(connections, path, question);
-      if (problem) expect(sentenceOf(problem), `question ${i} with ${made.join()}`).not.toContain('unexpectedly');
-      if (problem && question === questions.open) return false;
-    }
-    return true;
-  },
-);
+const [, view] = [...filesOf('fixtures/tables/view')].findLast(([path]) => path.endsWith('.json'))!;
+
+fuzz('odd metadata of a view is read, or refused by name', 500, metadataEdits, async (edits) => {
+  const json = readMetadataJson('m', view);
+  editMetadata(json, edits);
+  const parsed = await unlessNamed(() => parseViewMetadata('m', json));
+  if (parsed) expect(parsed.currentVersion.versionId).toBe(json['current-version-id']);
+  return parsed !== undefined;
+});
