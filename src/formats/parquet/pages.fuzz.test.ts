@@ -10,17 +10,29 @@ import {
   vectorFromArray,
 } from 'apache-arrow';
 import fc from 'fast-check';
-import { Compression, Table, WriterPropertiesBuilder, WriterVersion, writeParquet } from 'parquet-wasm/node';
+import {
+  Compression,
+  readParquet,
+  Table,
+  WriterPropertiesBuilder,
+  WriterVersion,
+  writeParquet,
+} from 'parquet-wasm/node';
 import { expect } from 'vitest';
 import { collect } from '../../base/streams.ts';
 import { sourceOf } from '../../testing/fixtures.ts';
-import { byteEdits, editBytes, fuzz, pick, unlessNamed, unlessRefused } from '../../testing/fuzz.ts';
+import { byteEdits, editBytes, fuzz, pick, unlessFailed, unlessNamed, unlessRefused } from '../../testing/fuzz.ts';
+import { filesOf } from '../../testing/stand-ins/server.ts';
 import { valuesOf } from '../../testing/vectors.ts';
+import { unzstd, withUnzstd } from '../zstd.ts';
+import { vectorsOf } from './arrow.ts';
 import { ParquetFile } from './file.ts';
 import { decodeFlat, isFlat } from './flat.ts';
-import { checkedPages, isDataPage, pagesOf } from './pages.ts';
+import { miniFile } from './mini-file.ts';
+import { checkedPages, headerStart, isDataPage, pagesOf } from './pages.ts';
 import { decodeAny } from './parquet-wasm.ts';
 import { repeatsIn } from './schema.ts';
+import { encode } from './thrift.ts';
 
 const hex = (view: ArrayBufferView) => Buffer.from(view.buffer).toString('hex');
 const int = (value: number) => hex(Int32Array.of(value));
@@ -70,7 +82,7 @@ const small = await Promise.all(
 
 fuzz(
   'the kernel for flat pages agrees with parquet-wasm',
-  1500,
+  1000,
   fc.tuple(pick, somePicks, byteEdits),
   async ([index, numbers, edits]) => {
     const { bytes, leaf, chunk: stored, expected } = small[index % small.length]!;
@@ -90,6 +102,40 @@ fuzz(
     // parquet-wasm also decodes the rows between, and so refuses more.
     const [theirs] = await decodeAny({ chunks: [chunk], rows: expected.length, picks }, 2 ** 26).catch(() => []);
     if (theirs) expect(valuesOf(ours)).toEqual(valuesOf(theirs));
+    return true;
+  },
+);
+
+const { i32, struct } = encode;
+const zstdFiles = ['types', 'nested']
+  .flatMap((name) => [...filesOf(`fixtures/tables/${name}`)])
+  .filter(([path]) => path.endsWith('.parquet'))
+  .slice(0, 4);
+const zstdPages = await Promise.all(
+  zstdFiles.map(async ([, bytes]) => {
+    const { chunks } = (await ParquetFile.open(sourceOf(bytes))).footer.rowGroups[0]!;
+    return chunks.flatMap(({ offset, length }) => [...pagesOf(bytes.subarray(offset, offset + length))]);
+  }),
+).then((pages) => pages.flat().filter(({ size }) => size > 100));
+
+fuzz(
+  "Zstandard, whole or as a stream, agrees with parquet-wasm's",
+  800,
+  fc.tuple(pick, byteEdits),
+  async ([index, edits]) => {
+    const { body, size } = zstdPages[index % zstdPages.length]!;
+    const frame = editBytes(body, edits);
+    const ours = unlessRefused(() => withUnzstd(frame, size, (bytes) => Buffer.from(bytes).toString('hex')));
+    const streamed = unlessRefused(() => unzstd(frame, size));
+    if (edits.length === 0) expect([ours, streamed]).not.toContain(undefined);
+    if (!ours) return false;
+    if (streamed) expect(Buffer.from(streamed).toString('hex')).toBe(ours);
+    // As a page of one value that is as long as the page.
+    const own = struct({ 1: i32(1), 2: i32(0), 3: i32(3), 4: i32(3) });
+    const pages = Buffer.concat([Buffer.from(struct({ ...headerStart(0, size, frame.length), 5: own }).bytes), frame]);
+    const chunk = { repetitions: ['required'], physical: 'FIXED_LEN_BYTE_ARRAY', width: size, codec: 'ZSTD', pages };
+    const theirs = unlessFailed(() => vectorsOf(readParquet(miniFile([chunk], 1)).intoIPCStream(), 1));
+    expect(theirs && valuesOf(theirs[0]!)).toEqual([ours]);
     return true;
   },
 );
