@@ -9,7 +9,7 @@ const quarters = fc.noBias(fc.integer({ min: -4e7, max: 4e7 })).map((count) => c
 fuzz(
   'a typed number has the digits that were typed',
   1500,
-  fc.tuple(quarters, fc.constantFrom(...FORMATS), textEdits([...'09.,-+ _e²。', '\u200b'])),
+  fc.tuple(quarters, fc.constantFrom(...FORMATS), textEdits([...'09.,-+ _e²。'.split(''), '\u200b'])),
   ([number, format, edits]) => {
     const typed = applyEdits(format.format(number), edits).join('');
     const { value } = readNumber(typed, { min: -1e15, max: 1e15, whole: false });

@@ -50,7 +50,7 @@ const OF_FILES = [
 const LEAKS = /\[object |\bundefined\b|Invalid Date|unexpectedly|"code":"internal"/;
 const textOf = (value: unknown) => JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? 0 : part)) ?? '';
 
-function fuzzQuestions(name: string, runs: number, all: unknown[][]) {
+function fuzzQuestions(name: string, runs: number, all: [title: string, question: Function][]) {
   fuzz(name, runs, fc.tuple(pick, metadataEdits, pick, pick), async ([index, edits, which, predicate]) => {
     const table = tables[index % tables.length]!;
     const json = structuredClone(table.json);

@@ -33,14 +33,14 @@ const NUMBERS = ['0', '-0', '007', '1.50', '1e99', ' 5 ', '2147483648', '9'.repe
 const cell = fc.oneof(
   fc.constantFrom(...MOMENTS, ''),
   fc.constantFrom(...NUMBERS),
-  fc.string({ unit: fc.constantFrom(...'a東,;" \n') }),
+  fc.string({ unit: fc.constantFrom(...'a東,;" \n'.split('')) }),
 );
 const records = fc.array(fc.tuple(cell, cell), { maxLength: 3 });
 
 fuzz(
   'a CSV file holds what d3 reads in it, or is refused by its line',
   2000,
-  fc.tuple(records, textEdits([...'",\n\r -.9e', '\r\n'])),
+  fc.tuple(records, textEdits([...'",\n\r -.9e'.split(''), '\r\n'])),
   async ([rows, edits]) => {
     const text = `a,b\n${applyEdits(csvFormatRows(rows), edits).join('')}`;
     const ours = await unlessNamed(() => readCsv('f.csv', Buffer.from(text)));
@@ -64,7 +64,7 @@ fuzz(
               .replace(/\b\d\b/g, '0$&'),
           );
         else if (/int|long|double|decimal/.test(type.kind))
-          expect(Number(`${value}${type.scale ? `e-${type.scale}` : ''}`) + 0).toBe(Number(typed) + 0);
+          expect(Number(`${value as number}${type.scale ? `e-${type.scale}` : ''}`) + 0).toBe(Number(typed) + 0);
         else expect(typeof value).toBe(type.kind === 'boolean' ? 'boolean' : 'bigint');
       }
     return true;

@@ -22,8 +22,7 @@ export function fuzz<T>(
       seen[(await check(value)) ? 'taken' : 'refused']++;
     });
     if (SECONDS === 0) await fc.assert(property, { seed: 1, numRuns: runs });
-    for (const end = Date.now() + 1000 * SECONDS; Date.now() < end; )
-      await fc.assert(property, { numRuns: runs });
+    for (const end = Date.now() + 1000 * SECONDS; Date.now() < end; ) await fc.assert(property, { numRuns: runs });
     if (SECONDS > 0) process.stdout.write(`${name}: ${seen.taken} taken, ${seen.refused} refused\n`);
     expect(Math.min(seen.taken, seen.refused), JSON.stringify(seen)).toBeGreaterThan(runs / 50);
   });

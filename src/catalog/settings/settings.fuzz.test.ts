@@ -7,7 +7,7 @@ import { sqlitePath } from '../pointers/sqlite.ts';
 import { catalogTypeOf } from './catalog-type.ts';
 import { catalogUrl } from './properties.ts';
 
-const SIGNS = [...':/?#@;%&=[]\\ .1', '%zz', '//', '\ud800'];
+const SIGNS = [...':/?#@;%&=[]\\ .1'.split(''), '%zz', '//', '\ud800'];
 const URIS = [
   'postgresql+psycopg2://me:PASSWORD@db.example:5432/lake',
   'postgres://me:PASSWORD@[::1]/lake?sslmode=require',

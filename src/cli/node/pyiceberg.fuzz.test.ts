@@ -14,7 +14,18 @@ catalog:
     s3: *a
     auth: { type: google, google: { scopes: [ x, y ] } }
 `;
-const PIECES = [...':-[]{}"\'#|>?!%, \t\n', '*a', '*b', '*c', '&a', '<<:', '!!binary', '!!set', '---\n', '__proto__'];
+const PIECES = [
+  ...':-[]{}"\'#|>?!%, \t\n'.split(''),
+  '*a',
+  '*b',
+  '*c',
+  '&a',
+  '<<:',
+  '!!binary',
+  '!!set',
+  '---\n',
+  '__proto__',
+];
 
 const folder = mkdtempSync(join(tmpdir(), 'bergscope-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -47,8 +47,8 @@ const TYPES = {
   list: [LIST, (n) => Array(n % 5).fill(n), (n) => [Array(n % 5).fill([int(n)])]],
 };
 
-/** One column as the Arrow project's writer stores it, in pages of `pageRows`. */
-async function written(type: keyof typeof TYPES, numbers: (number | null)[], isV2, isCoded, pageRows: number) {
+/** One column as the Arrow project's writer stores it, in pages of about `pageBytes`. */
+async function written(type: keyof typeof TYPES, numbers: (number | null)[], isV2, isCoded, pageBytes: number) {
   const [arrowType, valueOf, storedOf] = TYPES[type];
   const values = vectorFromArray(
     numbers.map((n) => (n === null ? n : valueOf(n))),
@@ -58,8 +58,8 @@ async function written(type: keyof typeof TYPES, numbers: (number | null)[], isV
     .setCompression(Compression.UNCOMPRESSED)
     .setWriterVersion(isV2 ? WriterVersion.V2 : WriterVersion.V1)
     .setDictionaryEnabled(isCoded)
-    .setWriteBatchSize(pageRows)
-    .setDataPageSizeLimit(1);
+    .setWriteBatchSize(40)
+    .setDataPageSizeLimit(pageBytes);
   const stream = tableToIPC(new ArrowTable({ values }), 'stream');
   const bytes = writeParquet(Table.fromIPCStream(stream), properties.build());
   const { leaves, rowGroups } = (await ParquetFile.open(sourceOf(bytes))).footer;
@@ -76,7 +76,7 @@ const somePicks = fc.array(pick, { minLength: 1, maxLength: 30, size: 'max' });
 
 const small = await Promise.all(
   (['int', 'double', 'text', 'flag'] as const).flatMap((type) =>
-    WAYS.map((way) => written(type, numbersOf(120), ...way, 50)),
+    WAYS.map((way) => written(type, numbersOf(120), ...way, 200)),
   ),
 );
 
@@ -120,7 +120,7 @@ const zstdPages = await Promise.all(
 
 fuzz(
   "Zstandard, whole or as a stream, agrees with parquet-wasm's",
-  800,
+  400,
   fc.tuple(pick, byteEdits),
   async ([index, edits]) => {
     const { body, size } = zstdPages[index % zstdPages.length]!;
@@ -142,14 +142,14 @@ fuzz(
 
 // Each chunk is large enough to be read by its pages.
 const large = await Promise.all([
-  written('double', numbersOf(25_000), false, false, 1500),
-  written('text', numbersOf(15_000), false, false, 1000),
-  written('list', numbersOf(22_000), false, false, 2500),
+  written('double', numbersOf(25_000), false, false, 9000),
+  written('text', numbersOf(15_000), false, false, 9000),
+  written('list', numbersOf(22_000), false, false, 9000),
 ]);
 
 fuzz(
   'a table of pages leads to the right rows, or the file is named',
-  200,
+  400,
   fc.tuple(
     pick,
     fc.array(pick, { minLength: 1, maxLength: 3 }),

@@ -13,7 +13,7 @@ const QUERIES = ALL_QUERIES.map((query) => wordsOf(`CREATE TABLE demo.made AS ${
 const STATEMENTS = [...Object.values(SCRIPTS).flatMap(({ statements }) => statements.map(wordsOf)), ...QUERIES];
 const ODD = ['(', ')', ',', '.', '*', '-', 'NULL', "''", '0', '1e999', '9'.repeat(40), 'constructor', '`__proto__`'];
 const WORDS = [...new Set(STATEMENTS.flat()), ...Array(20).fill(ODD).flat()];
-const SIGNS = [...'\'"`\\;\n\r 　（', '/*', '*/', '--', "r'", '\\U00110000', '\\u', '\ud800', '😀'];
+const SIGNS = [...'\'"`\\;\n\r 　（'.split(''), '/*', '*/', '--', "r'", '\\U00110000', '\\u', '\ud800', '😀'];
 
 fuzz(
   'a statement is parsed, or refused with a reason',
@@ -36,7 +36,7 @@ fuzz(
 const FOLLOWERS = new Map<string, string[]>();
 for (const words of STATEMENTS)
   for (const [i, word] of words.entries()) {
-    if (!FOLLOWERS.has(words[i - 1]!)) FOLLOWERS.set(words[i - 1]!, [...ODD.slice(6)]);
+    if (!FOLLOWERS.has(words[i - 1]!)) FOLLOWERS.set(words[i - 1]!, ODD.slice(6));
     if (!FOLLOWERS.get(words[i - 1]!)!.includes(word)) FOLLOWERS.get(words[i - 1]!)!.push(word);
   }
 

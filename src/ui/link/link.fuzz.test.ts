@@ -17,7 +17,7 @@ const OWNERS = [
   'sandbox',
 ] as const;
 const VALUES = ['', '0', 'FALSE', '1', 'a,b', ',', 'rows', 'sizes', 'line', 'sql', '+09:00', '%E6%9D%B1', 'a%20b'];
-const SIGNS = [...'%&=?#+,/ \n東', '%2', '%00', '%FF', '\ud800', '&__proto__=1', '&constructor=1'];
+const SIGNS = [...'%&=?#+,/ \n東'.split(''), '%2', '%00', '%FF', '\ud800', '&__proto__=1', '&constructor=1'];
 
 const pair = fc.tuple(fc.noBias(fc.constantFrom(...OWNERS.flatMap(fieldNames))), fc.constantFrom(...VALUES));
 const query = fc.array(pair, { maxLength: 3 }).map((pairs) => pairs.map((parts) => parts.join('=')).join('&'));
