@@ -1,3 +1,8 @@
+/**
+ * Reads a SQLite file that another program may be writing. A storage has no locks, so the file's headers are read
+ * before and after it is copied, and the copy is used only if they have not changed. SQLite in WebAssembly then
+ * queries the copy, until the headers show a newer commit.
+ */
 import type { Database, SqlJsStatic } from 'sql.js';
 import startSqlite from 'sql.js/dist/sql-wasm-browser.js';
 import compile from 'sql.js/dist/sql-wasm-browser.wasm?compile';

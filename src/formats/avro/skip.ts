@@ -1,3 +1,7 @@
+/**
+ * Steps over Avro values without decoding them. Avro records neither offsets nor the sizes of records, so this is the
+ * only way to a field. It is also how a block's lengths are checked before avsc, which trusts them, decodes it.
+ */
 import { damaged } from '../../base/damage.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { Cursor } from './cursor.ts';

@@ -1,3 +1,7 @@
+/**
+ * Gets a piece decoded: a large one by the pool of threads, and a small one on the spot. `decoder.ts` does the work
+ * either way, and answers with plain data, since an error's class does not survive the way back from a thread.
+ */
 import { damaged } from '../../base/damage.ts';
 import { Pool, type StartThread } from '../../base/pool.ts';
 import type { Vector } from '../vector.ts';

@@ -1,3 +1,7 @@
+/**
+ * Parquet's `FileMetaData` as plain data; the numbers are the member ids in parquet.thrift. A false bound would drop
+ * rows that match, so a chunk's bounds are kept only where its type and its writer make their order certain.
+ */
 import type { ByteRange } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
 import { type ParquetNode, type ParquetSchema, parseParquetSchema } from './schema.ts';

@@ -1,3 +1,7 @@
+/**
+ * A column chunk is a row of pages, each a Thrift header and then a body: at most one dictionary, and then data pages
+ * of version 1 or 2. This reads the headers, and checks what can be checked before a body is decompressed.
+ */
 import { crc32 } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
 import type { PieceChunk } from './piece.ts';

@@ -1,3 +1,8 @@
+/**
+ * As much of Thrift's compact protocol as Parquet's footers and page headers need. It is read without a schema, into
+ * members by their ids, so no declared length takes memory before its bytes are seen. The encoder is for the small
+ * files that are made up to hand pages to parquet-wasm (`mini-file.ts`).
+ */
 import { decodeUtf8, encodeUtf8 } from '../../base/bytes.ts';
 import { damaged } from '../../base/damage.ts';
 import { LIMITS } from '../../base/limits.ts';

@@ -1,3 +1,8 @@
+/**
+ * The statistics in a manifest's entries. They are most of its bytes, and a question needs those of a few columns, so
+ * `manifest-columns.ts` only notes where each entry's maps begin. This walks the maps on demand: for one column across
+ * all entries, to prune with, or for all columns of one entry, to show.
+ */
 import { damaged } from '../../base/damage.ts';
 import { Cursor } from '../../formats/avro/cursor.ts';
 import { type AvroType, unwrap } from '../../formats/avro/schema.ts';

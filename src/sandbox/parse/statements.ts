@@ -1,3 +1,9 @@
+/**
+ * From one statement's tokens to its syntax tree (`syntax.ts`), by recursive descent. Each layer extends the one
+ * below: `Cursor` steps through tokens, `ExpressionParser` adds expressions, and `QueryParser` adds queries. A plain
+ * query is not parsed, since DuckDB runs its text. What Spark has and the sandbox lacks is refused by name, so that it
+ * is not taken for a typing mistake.
+ */
 import { fail } from '../../base/problem.ts';
 import { unsupported } from '../../iceberg/write/unsupported.ts';
 import { broken } from '../problems.ts';
