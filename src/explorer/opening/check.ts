@@ -1,14 +1,15 @@
 import { formatIdentifier } from '../../base/identifier.ts';
 import { fail, isAbort, type Problem, problemOf } from '../../base/problem.ts';
+import type { Store } from '../../base/stores.ts';
 import type { TableAddress } from '../../catalog/opened.ts';
-import { type Store, storeOf } from '../../storage/location.ts';
+import { storeOf } from '../../storage/location.ts';
 import type { Context } from '../session.ts';
 import { walkCatalog } from './browse.ts';
 
 const STEPS = ['reach', 'cors', 'sign-in', 'list', 'load', 'read'] as const;
 const NAMESPACES_TRIED = 12;
 
-export type Step = (typeof STEPS)[number];
+type Step = (typeof STEPS)[number];
 export type StepState = 'passed' | 'failed' | 'untried' | 'unneeded';
 
 export interface Failure {

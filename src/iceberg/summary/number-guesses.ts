@@ -1,5 +1,6 @@
 /** Guesses at a factor, a step or a rounding. Doubles serve to propose them; their predicates are then exact. */
 import { formatDecimal, parseDecimal } from '../../base/numbers.ts';
+import { scaleOf } from '../diff/columns-by-name.ts';
 import { isFloating } from '../expr/order.ts';
 import type { Type } from '../spec/types.ts';
 import { type Guess, repeated, type Subject } from './pattern.ts';
@@ -10,7 +11,6 @@ export const numberGuesses = (subject: Subject): Guess[] => [
   ...scalings(subject),
 ];
 
-const scaleOf = (type: Type): number => (type.kind === 'decimal' ? type.scale : 0);
 /** A few of the last digits that a type keeps, which engines round differently. */
 const noiseOf = (type: Type): number => (type.kind === 'float' ? 1e-6 : 1e-12);
 
@@ -61,7 +61,7 @@ function scalings(subject: Subject): Guess[] {
   const decimals = isFloating(type) ? Math.max(0, ...pairs.map(([, b]) => decimalsOf(b, type))) : scaleOf(type);
   const unit = isFloating(type) && decimals > 4 ? 0 : 10 ** -decimals;
   const ratios = (isRounded: boolean) =>
-    // The largest values tell a rounded factor best.
+    // Rounding distorts the ratio least in the largest values.
     (isRounded ? pairs.toSorted((x, y) => Math.abs(y[1]) - Math.abs(x[1])).slice(0, 100) : pairs).flatMap(([a, b]) => {
       // A step as small as the rounding fits any factor near 1, and a result as small fits many others.
       if (isRounded && (Math.abs(b - a) < 1.5 * unit || Math.abs(b) < 10 * unit)) return [];

@@ -19,7 +19,7 @@ export const opening: Messages['opening'] = {
   backToStart: 'スタート画面に戻る',
   start: {
     title: 'Iceberg テーブルの中身を見る',
-    about: 'ファイルのツリー、クエリが何をなぜスキップするか、各コミットでどの行が変わったかがわかります。',
+    about: 'おかしな数字から、原因のコミットと行まで。エンジンを起動せずにたどれます。',
     location: 'テーブルの場所',
     locationExample: 'テーブル、メタデータファイル、ウェアハウスの場所（https:// または s3://）',
     open: '開く',
@@ -30,18 +30,16 @@ export const opening: Messages['opening'] = {
     saved: '保存した接続',
     forget: (name) => `${name} を一覧から削除`,
     sandbox: 'サンドボックスで自分のテーブルを作る',
-    trySample: 'サンプルで試す',
-    samples: {
-      tree: {
-        title: 'コミットが書き込むもの',
-        about: '小さなテーブルを、メタデータからデータまでたどります。',
-      },
-      prune: {
-        title: 'ファイルがスキップされる理由',
-        about: '条件式を編集して、マニフェストやファイルが除外される様子を見ます。',
-      },
-      diff: { title: 'どの行が変わったか', about: 'MERGE による挿入、更新、削除を、セル単位で確かめます。' },
-      sql: { title: 'どの夜に問題が起きたか', about: '小さなウェアハウスを検索し、グラフで不正なロードを見つけます。' },
+    trySample: '知りたいことから、サンプルで試す',
+    questions: {
+      load: { title: 'どのロードがおかしい？', about: 'おかしな数字から、原因のコミットと行をたどります。' },
+      job: { title: '昨夜のジョブは何をした？', about: '挿入、更新、削除を、セル単位で確かめます。' },
+      query: { title: 'クエリが遅いのはなぜ？', about: '読み取るファイルと、減らす方法がわかります。' },
+      figures: { title: '集計するとどうなる？', about: '任意の時点のテーブルを SQL で集計し、グラフにします。' },
+      branch: { title: 'このブランチは公開できる？', about: '変更内容をレビューして、判定を示します。' },
+      copy: { title: 'ステージングと本番は同じ？', about: '2 つのテーブルを比べ、違いを文章で示します。' },
+      care: { title: '手入れが必要なテーブルは？', about: 'ウェアハウス全体を検査し、優先順に並べます。' },
+      commit: { title: 'コミットは何を書き込む？', about: '小さなテーブルを、メタデータからデータまでたどります。' },
     },
   },
   tryIt: {
@@ -89,6 +87,6 @@ export const opening: Messages['opening'] = {
     apply: 'ルートを設定',
     automatic: '自動',
     openAnother: '別のテーブルを開く',
-    browse: 'カタログを参照',
+    browse: 'テーブルの一覧',
   },
 };
