@@ -24,6 +24,14 @@ const VIEWS = `SELECT 1 FROM sqlite_schema
 
 const engines = new Cache<SqlJsStatic>(1);
 
+/** Oldest first. Nothing says when a catalog is no longer used, and the engine keeps each copy until it is closed. */
+const copies = new Set<Database>();
+const MOST_COPIES = 32;
+
+function close(database: Database): void {
+  if (copies.delete(database)) database.close();
+}
+
 async function startEngine(): Promise<SqlJsStatic> {
   const module = await compile();
   return new Promise((resolve, reject) => {
@@ -62,7 +70,7 @@ export function sqliteFile(storage: Storage, file: string): Query {
   async function refresh(): Promise<Database> {
     for (let tries = 0; tries < TRIES; tries++) {
       const before = await version();
-      if (held && before === held.version) return held.database;
+      if (held && before === held.version && copies.has(held.database)) return held.database;
       const parts = before && ([await storage.read(file), await beside('-wal')] as const);
       if (before && parts && before === (await version())) {
         // As SQLite words it.
@@ -70,8 +78,10 @@ export function sqliteFile(storage: Storage, file: string): Query {
           withLog(...parts) ??
           fail({ code: 'database-error', database: file, detail: 'database disk image is malformed' });
         const engine = await engines.get('', startEngine);
-        held?.database.close();
+        if (held) close(held.database);
+        if (copies.size === MOST_COPIES) close([...copies][0]!);
         held = { version: before, database: new engine.Database(bytes) };
+        copies.add(held.database);
         return held.database;
       }
       await new Promise((wake) => setTimeout(wake, PAUSE_MS));
