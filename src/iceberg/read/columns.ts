@@ -4,6 +4,9 @@ import type { RowBatch } from './batch.ts';
 import type { FieldReader } from './projection.ts';
 import type { StoredField, StoredFile, StoredGroup } from './stored.ts';
 
+/** How many rows of a group are listed at once. A few bytes can declare billions. */
+export const LISTED_ROWS = 2 ** 23;
+
 export const leavesFor = (readers: FieldReader[]): Set<StoredField> =>
   new Set(readers.flatMap((reader) => reader.leaves));
 
@@ -25,5 +28,7 @@ export async function* readColumns(
 
 /** Every row of a file to which no delete applies. */
 export async function* readFile(file: StoredFile, readers: FieldReader[]): AsyncGenerator<RowBatch> {
-  for (const group of file.groups) yield* readColumns(file, group, readers, rowsFrom(0, group.rowCount));
+  for (const group of file.groups)
+    for (let first = 0; first < group.rowCount; first += LISTED_ROWS)
+      yield* readColumns(file, group, readers, rowsFrom(first, Math.min(LISTED_ROWS, group.rowCount - first)));
 }

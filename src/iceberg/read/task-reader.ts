@@ -18,7 +18,7 @@ import { FILE_FACTS, type Field, HIDDEN_FIELDS } from '../spec/types.ts';
 import type { Value } from '../spec/values.ts';
 import type { Filter } from '../sql/filter.ts';
 import { type Column, type RowBatch, slicesOf } from './batch.ts';
-import { leavesFor, readColumns } from './columns.ts';
+import { LISTED_ROWS, leavesFor, readColumns } from './columns.ts';
 import type { KeyLookup } from './delete-keys.ts';
 import { lineageMetrics, lineageReader, type StampedFile } from './lineage.ts';
 import { mergePositions, readDeletionVector } from './position-deletes.ts';
@@ -26,8 +26,6 @@ import { type FieldReader, Projection } from './projection.ts';
 import type { Equality, RowReader } from './reader.ts';
 import type { StoredFile, StoredGroup } from './stored.ts';
 
-/** How many rows of a group are listed at once. */
-const LISTED_ROWS = 2 ** 23;
 /** How many are tested between chances to cancel. */
 const TESTED_ROWS = 2 ** 16;
 
