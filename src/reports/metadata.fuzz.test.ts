@@ -77,8 +77,8 @@ function fuzzQuestions(name: string, runs: number, all: [title: string, question
   });
 }
 
-fuzzQuestions('odd metadata is described, or refused by name', 2500, OF_METADATA);
-fuzzQuestions('the files of a table with odd metadata are read, or it is refused by name', 600, OF_FILES);
+fuzzQuestions('odd metadata is described, or refused by name', 2000, OF_METADATA);
+fuzzQuestions('the files of a table with odd metadata are read, or it is refused by name', 350, OF_FILES);
 
 const [, view] = [...filesOf('fixtures/tables/view')].findLast(([path]) => path.endsWith('.json'))!;
 

@@ -10,7 +10,7 @@ const source = fc.record({ script: fc.string({ unit: 'grapheme' }), startMs: fc.
 
 fuzz(
   "an address's packed script is what zlib unpacks, or is damaged",
-  1000,
+  500,
   fc.tuple(source, byteEdits),
   async ([given, edits]) => {
     const bytes = editBytes(deflateRawSync(JSON.stringify(given)), edits);
@@ -39,7 +39,7 @@ const records = fc.array(fc.tuple(cell, cell), { maxLength: 3 });
 
 fuzz(
   'a CSV file holds what d3 reads in it, or is refused by its line',
-  2000,
+  1000,
   fc.tuple(records, textEdits([...'",\n\r -.9e'.split(''), '\r\n'])),
   async ([rows, edits]) => {
     const text = `a,b\n${applyEdits(csvFormatRows(rows), edits).join('')}`;

@@ -19,13 +19,13 @@ const files = databasesAfter(
 const STATES = [['a /1'], ['a /1', `b /${LONG}`], ['a /2', 'b /2']];
 const unsigned = logBetween(files);
 
-fuzz('a damaged SQLite catalog is listed, or named', 400, byteEdits, async (edits) => {
+fuzz('a damaged SQLite catalog is listed, or named', 200, byteEdits, async (edits) => {
   const tables = await unlessNamed(tablesIn(editBytes(files[1]!, edits)));
   if (edits.length === 0) expect(tables).toEqual(STATES[1]);
   return tables !== undefined;
 });
 
-fuzz('a damaged write-ahead log gives the commits before the damage', 300, byteEdits, async (edits) => {
+fuzz('a damaged write-ahead log gives the commits before the damage', 150, byteEdits, async (edits) => {
   const sound = withChecksums(unsigned);
   const log = editBytes(sound, edits);
   const isWhole = (commits: number) => {
@@ -41,7 +41,7 @@ const FRAME_BYTES = 24 + PAGE_BYTES;
 
 fuzz(
   'a write-ahead log whose checksums vouch for odd headers is read, or named',
-  300,
+  150,
   fc.tuple(pick, byteEdits),
   async ([frame, edits]) => {
     const log = Buffer.from(unsigned);

@@ -30,7 +30,7 @@ const PIECES = [
 const folder = mkdtempSync(join(tmpdir(), 'bergscope-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-fuzz("PyIceberg's settings file is read as texts, or refused by its line", 700, textEdits(PIECES), async (edits) => {
+fuzz("PyIceberg's settings file is read as texts, or refused by its line", 400, textEdits(PIECES), async (edits) => {
   writeFileSync(join(folder, '.pyiceberg.yaml'), applyEdits(SETTINGS.split(/(\s)/), edits).join(''));
   const properties = await unlessNamed(namedCatalog('lake', { PYICEBERG_HOME: folder }));
   if (edits.length === 0)

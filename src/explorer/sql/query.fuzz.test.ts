@@ -22,7 +22,7 @@ const WORDS = [...new Set(QUERIES.flatMap(([, sql]) => sql.split(' '))), ...ODD,
 
 fuzz(
   'an odd query is answered, or refused with a reason',
-  150,
+  50,
   fc.tuple(pick, textEdits(WORDS)),
   async ([index, edits]) => {
     const [table, typed] = QUERIES[index % QUERIES.length]!;

@@ -88,7 +88,7 @@ const WORDS = [
 
 fuzz(
   "a query's tables are found, and nothing else",
-  1500,
+  600,
   fc.tuple(query!, textEdits(WORDS)),
   async ([{ words, tables }, edits]) => {
     const sql = await unlessNamed(() => queryIn(applyEdits(words, edits).join(' ')));

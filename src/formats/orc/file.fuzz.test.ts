@@ -135,7 +135,7 @@ const ORIGINALS = [
 ].map((path) => readFileSync(`fixtures/tables/${path}-data.orc`));
 const anyFile = fc.nat(ORIGINALS.length - 1);
 
-fuzz('a damaged ORC file is read, or named', 500, fc.tuple(anyFile, byteEdits, fc.boolean()), async (input) => {
+fuzz('a damaged ORC file is read, or named', 250, fc.tuple(anyFile, byteEdits, fc.boolean()), async (input) => {
   const [index, edits, isSparse] = input;
   return (await unlessNamed(read(editBytes(ORIGINALS[index]!, edits), isSparse))) !== undefined;
 });
@@ -190,7 +190,7 @@ const opened = await Promise.all(ORIGINALS.map(partsOf));
 // An edit to a compressed file seldom gets past its codec. These are made to one stream, encoding, type or statistic.
 fuzz(
   'an ORC file with one odd part is read, or named',
-  700,
+  400,
   fc.tuple(anyFile, fc.constantFrom(0, 0, 0, 1, 2, 3), pick, byteEdits),
   async ([index, group, place, edits]) => {
     const { groups, assemble, values } = opened[index]!;

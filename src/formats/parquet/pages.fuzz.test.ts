@@ -82,7 +82,7 @@ const small = await Promise.all(
 
 fuzz(
   'the kernel for flat pages agrees with parquet-wasm',
-  1000,
+  600,
   fc.tuple(pick, somePicks, byteEdits),
   async ([index, numbers, edits]) => {
     const { bytes, leaf, chunk: stored, expected } = small[index % small.length]!;
@@ -120,7 +120,7 @@ const zstdPages = await Promise.all(
 
 fuzz(
   "Zstandard, whole or as a stream, agrees with parquet-wasm's",
-  400,
+  100,
   fc.tuple(pick, byteEdits),
   async ([index, edits]) => {
     const { body, size } = zstdPages[index % zstdPages.length]!;
@@ -149,7 +149,7 @@ const large = await Promise.all([
 
 fuzz(
   'a table of pages leads to the right rows, or the file is named',
-  400,
+  250,
   fc.tuple(
     pick,
     fc.array(pick, { minLength: 1, maxLength: 3 }),

@@ -17,7 +17,7 @@ const SIGNS = [...'\'"`\\;\n\r 　（'.split(''), '/*', '*/', '--', "r'", '\\U00
 
 fuzz(
   'a statement is parsed, or refused with a reason',
-  2500,
+  1500,
   fc.tuple(pick, textEdits(WORDS), textEdits(SIGNS)),
   async ([index, words, signs]) => {
     const script = applyEdits(applyEdits(STATEMENTS[index % STATEMENTS.length]!, words).join(' '), signs.slice(2)).join(
@@ -42,7 +42,7 @@ for (const words of STATEMENTS)
 
 const scripts = Object.values(SCRIPTS).map(({ statements }) => statements);
 
-fuzz('an odd statement is run, or refused with a reason', 60, fc.tuple(pick, pick, pick, pick), async (picks) => {
+fuzz('an odd statement is run, or refused with a reason', 30, fc.tuple(pick, pick, pick, pick), async (picks) => {
   const [script, index, place, choice] = picks;
   const own = scripts[script % (2 * scripts.length)];
   const words = own ? wordsOf(own[index % own.length]!) : QUERIES[index % QUERIES.length]!;

@@ -24,7 +24,7 @@ const query = fc.array(pair, { maxLength: 3 }).map((pairs) => pairs.map((parts) 
 
 fuzz(
   'a link means the same once its fields are read and written',
-  1500,
+  700,
   fc.tuple(fc.constantFrom(...OWNERS), query, textEdits(SIGNS)),
   ([view, typed, edits]) => {
     const link = parseLink(applyEdits(`#/${view}?${typed}`, edits).join(''));

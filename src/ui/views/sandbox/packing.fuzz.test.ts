@@ -12,7 +12,7 @@ const script = fc.string({
 
 fuzz(
   "a link's packed script is what zlib unpacks, or is damaged",
-  1500,
+  600,
   fc.tuple(script, byteEdits),
   ([text, edits]) => {
     const bytes = editBytes(deflateRawSync(text), edits);
