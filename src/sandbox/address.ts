@@ -3,7 +3,7 @@ import { deflateSync } from 'fflate';
 import * as v from 'valibot';
 import { decodeUtf8, encodeUtf8 } from '../base/bytes.ts';
 import { fail } from '../base/problem.ts';
-import { inflateAll } from '../formats/inflate.ts';
+import { inflater } from '../formats/inflate.ts';
 import type { SandboxSource } from './outcome.ts';
 
 /** `root` is the location that the tables record, for a warehouse that is to be saved. */
@@ -11,6 +11,8 @@ export type Source = SandboxSource & { root?: string | undefined };
 
 /** Deflate can make a link a thousand times longer. */
 const MOST_BYTES = 64 * 2 ** 20;
+// Not the shared one, whose memory a manifest may be borrowing.
+const inflate = inflater();
 
 const text = v.optional(v.string());
 const SOURCE = v.object({
@@ -42,7 +44,7 @@ export function packSource({ script, fork, startMs, root }: Source, seed: string
 export function unpackSource(packed: string): Source {
   try {
     const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-    return v.parse(SOURCE, JSON.parse(decodeUtf8(inflateAll([bytes], MOST_BYTES))));
+    return v.parse(SOURCE, JSON.parse(decodeUtf8(inflate([bytes], MOST_BYTES))));
   } catch {
     return fail({ code: 'sandbox-link' });
   }
