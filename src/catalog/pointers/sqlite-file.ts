@@ -1,3 +1,8 @@
+/**
+ * Reads a SQLite file that another program may be writing. A storage has no locks, so the file's headers are read
+ * before and after it is copied, and the copy is used only if they have not changed. SQLite in WebAssembly then
+ * queries the copy, until the headers show a newer commit.
+ */
 import type { Database, SqlJsStatic } from 'sql.js';
 import startSqlite from 'sql.js/dist/sql-wasm-browser.js';
 import compile from 'sql.js/dist/sql-wasm-browser.wasm?compile';
@@ -14,7 +19,18 @@ const HEADER = 100;
 const TRIES = 20;
 const PAUSE_MS = 100;
 
+const VIEWS = `SELECT 1 FROM sqlite_schema
+  WHERE lower(name) IN ('iceberg_tables', 'iceberg_namespace_properties') AND lower(type) = 'view'`;
+
 const engines = new Cache<SqlJsStatic>(1);
+
+/** Oldest first. Nothing says when a catalog is no longer used, and the engine keeps each copy until it is closed. */
+const copies = new Set<Database>();
+const MOST_COPIES = 32;
+
+function close(database: Database): void {
+  if (copies.delete(database)) database.close();
+}
 
 async function startEngine(): Promise<SqlJsStatic> {
   const module = await compile();
@@ -54,12 +70,18 @@ export function sqliteFile(storage: Storage, file: string): Query {
   async function refresh(): Promise<Database> {
     for (let tries = 0; tries < TRIES; tries++) {
       const before = await version();
-      if (held && before === held.version) return held.database;
-      const bytes = before && withLog(await storage.read(file), await beside('-wal'));
-      if (before && bytes && before === (await version())) {
+      if (held && before === held.version && copies.has(held.database)) return held.database;
+      const parts = before && ([await storage.read(file), await beside('-wal')] as const);
+      if (before && parts && before === (await version())) {
+        // As SQLite words it.
+        const bytes =
+          withLog(...parts) ??
+          fail({ code: 'database-error', database: file, detail: 'database disk image is malformed' });
         const engine = await engines.get('', startEngine);
-        held?.database.close();
+        if (held) close(held.database);
+        if (copies.size === MOST_COPIES) close([...copies][0]!);
         held = { version: before, database: new engine.Database(bytes) };
+        copies.add(held.database);
         return held.database;
       }
       await new Promise((wake) => setTimeout(wake, PAUSE_MS));
@@ -71,6 +93,8 @@ export function sqliteFile(storage: Storage, file: string): Query {
   return async (sql, values = []) => {
     const database = await (refreshing ??= refresh().finally(() => (refreshing = undefined)));
     try {
+      // A view is a query of the file's own, which might never end.
+      if (database.exec(VIEWS).length > 0) throw new Error('no such table');
       const [result] = database.exec(sql, values);
       return (result?.values ?? []).map((row) => Object.fromEntries(row.map((cell, i) => [result!.columns[i], cell])));
     } catch (error) {
