@@ -176,5 +176,6 @@ test('the commands take the names that the page and `tables` use', async () => {
     status: 1,
     stderr: expect.stringContaining('There is no table “sales.order” in sample:shop.'),
   });
+  expect((await inShop('rows', 'orders')).stderr).toMatch(/sales\.orders.*staging\.orders/s);
   expect(await inShop('sql', 'SELECT 1', '--sql', 'trino')).toMatchObject({ status: 2 });
 });

@@ -56,7 +56,14 @@ test('find a bad load', async ({ app, page }) => {
   await main.getByRole('link', { name: 'Diff', exact: true }).click();
   await shows(main, `amount was divided by 100 in all ${inCents.length} rows`);
   await picture(app, 'bad-load-repair');
-  expect(await app.exported('Report (HTML)')).toContain('was divided by');
+  const trial = await app.exported('Report (HTML)');
+  expect(trial).toMatch(/This is a trial in the sandbox.*was divided by/s);
+  expect(trial).not.toContain('bergscope diff');
+
+  await page.getByRole('link', { name: 'Back to the sandbox' }).click();
+  await page.getByRole('link', { name: 'Back to the original' }).click();
+  await shows(main, 'A row first matches at seq 19');
+  expect(await app.exported('Report (HTML)')).toMatch(/All of them have.*bergscope diff/s);
 });
 
 test('speed up a query', async ({ app, page }) => {

@@ -120,6 +120,7 @@ test('a surge of nulls leads to its rows, and on to a DELETE that waits on a for
   await expect(app.headline).toHaveText(`${rowsOf(thatNight)} changed`);
 
   await page.getByRole('tab', { name: 'Restore' }).click();
+  await expect(page.locator('main')).toContainText(`On main, the predicate now matches ${rowsOf(nulls)}.`);
   await page.getByRole('link', { name: 'Show the rows that match now' }).click();
   await expect(app.headline).toHaveText(rowsOf(nulls));
   await page.goBack();

@@ -13,7 +13,7 @@ declare module '../base/problem.ts' {
 /** Where the table that `bergscope tables` calls `typed` lies in a warehouse folder. A path or a URL is itself, and no name is the whole folder. */
 export async function tableInFolder(warehouse: string, typed: string, context: Context): Promise<string> {
   if (!typed) return warehouse;
-  const parts = /[\\/:]/.test(typed) || existsSync(typed) ? undefined : identifierParts(typed.trim());
+  const parts = /[\\/:]/.test(typed) || existsSync(typed) ? undefined : (identifierParts(typed.trim()) ?? [typed]);
   if (!parts) return typed;
   const scope = await Scope.of({ table: warehouse }, context);
   const found = await scope.find(parts);

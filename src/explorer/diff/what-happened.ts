@@ -132,6 +132,9 @@ export async function whatHappened(request: Omit<ChangesRequest, 'partial'>, con
   return { columns, happenings: happenings.map((one, i) => ({ ...one, isEcho: isEcho(one, i) })) };
 }
 
+/** A longer one would drown its sentence. */
+const LONGEST_TEST = 80;
+
 function sharedValues({ about, rows }: Statement, totals: Totals[], zone: string): string | undefined {
   if (about.kind !== 'inserted' && about.kind !== 'deleted') return undefined;
   const tests = totals.flatMap(({ member, updated, distribution }) => {
@@ -140,7 +143,12 @@ function sharedValues({ about, rows }: Statement, totals: Totals[], zone: string
     const value = distribution.values[distribution[about.kind === 'inserted' ? 'after' : 'before'].indexOf(rows)];
     return value === undefined ? [] : `${pathSql(member)} = ${literalSql(member.field.type, value, zone)}`;
   });
-  return tests.slice(0, 3).join(' AND ') || undefined;
+  return (
+    tests
+      .filter(({ length }) => length <= LONGEST_TEST)
+      .slice(0, 3)
+      .join(' AND ') || undefined
+  );
 }
 
 function inLiterals({ about, member }: Statement, zone: string): Happening['about'] {

@@ -1,11 +1,11 @@
 export const cli = {
   about: 'Explore an Apache Iceberg table in the browser, or ask about it from the command line. It only reads.',
-  table: 'a table folder, metadata file or URL; with --catalog or --warehouse, namespace.table',
+  table: 'a table folder, metadata file or URL; with --catalog, or a folder in --warehouse, namespace.table',
   location: 'a table or a warehouse folder to open',
   anyLocation: 'a table or a warehouse folder; with --catalog and none, the whole catalog',
   options: {
     catalog: 'a catalog: its name in .pyiceberg.yaml, or a REST, SQLite, PostgreSQL or Glue URI',
-    warehouse: "the catalog's warehouse; with no catalog, the folder in which to look up namespace.table",
+    warehouse: "the catalog's warehouse",
     set: 'an Iceberg property, such as s3.endpoint or token (repeatable)',
     metadata: 'the metadata file to read, in place of the newest',
     root: "where the table's recorded location lies now",

@@ -85,7 +85,7 @@ export const diff = {
     methods: 'What would a lineage query or Spark’s changelog miss?',
     bisect: 'Which commit first brought in a bad row?',
     copies: 'Why does a row show twice, or not at all?',
-    repair: 'How are only the bad rows changed?',
+    repair: 'Change the rows that match, and keep the later commits.',
     rollback: 'What would going back undo, and how is it done?',
     audit: 'Are row ids and keys unique, and did compaction keep them?',
   },
@@ -231,7 +231,14 @@ export const diff = {
   },
   repair: {
     prompt: 'Type a predicate above, to start a statement for the rows that match it.',
-    about: 'A repair keeps the later commits. It reaches every row that matches now, whichever commit wrote it.',
+    reach: (rows: Count, branch: string) => `On ${branch}, the predicate now matches ${counted(rows, 'row')}.`,
+    about: 'A repair reaches them all, whichever commit wrote them, so narrow it if some are good.',
+    refusals: {
+      'no-branch': 'This snapshot is on no branch, so there is nothing to repair.',
+      renamed: 'A column in the predicate was renamed or dropped later. Choose the newest snapshot, and use its names.',
+      lineage: 'Spark fails on a lineage column in an UPDATE or a DELETE. Describe the rows by their values.',
+    },
+    inSandbox: 'Opens in the sandbox’s editor, and waits for Run.',
     today: 'Show the rows that match now',
     update: 'Write an UPDATE',
     delete: 'Write a DELETE',
@@ -269,6 +276,7 @@ export const diff = {
     bare: 'Report (HTML), without rows',
   },
   document: {
+    sandbox: 'This is a trial in the sandbox. Its statements ran in a browser’s memory, and changed no real table.',
     title: (table: string, changed: string) => `${table}: ${changed}`,
     from: (snapshot: SnapshotInfo | undefined, zone: string) => `From ${side(snapshot, zone)}`,
     to: (snapshot: SnapshotInfo | undefined, zone: string) => `To ${side(snapshot, zone)}`,

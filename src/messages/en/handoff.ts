@@ -13,6 +13,7 @@ export const handoff = {
     guessed: 'It was read off the folder. Check it before you run anything.',
     catalog: 'Put your catalog’s name first if it is not the session’s.',
   },
+  inSandbox: 'This table lies only in this tab’s memory. An engine has neither its files nor its new snapshots.',
   unfiltered: 'The choice of kinds or of a column is not part of this SQL.',
   none: 'No statement is offered.',
   trinoVersion: 'None is offered: Trino 476 writes only format versions 1 and 2.',

@@ -71,7 +71,7 @@ export const history = {
     cut: 'Older snapshots have expired.',
     appears: 'Matches from',
     vanishes: 'None matches from',
-    stays: 'and in every snapshot since',
+    stays: (last: string) => `and in every snapshot up to ${last}`,
     showRow: 'Show a matching row',
   },
   copies: {

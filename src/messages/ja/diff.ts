@@ -85,7 +85,7 @@ export const diff: Messages['diff'] = {
     methods: 'リネージのクエリや Spark の変更ログが何を見落とすか',
     bisect: '誤った行がどのコミットで入ったか',
     copies: '行が重複する、または見えないのはなぜか',
-    repair: '誤った行だけをどう直すか',
+    repair: '後のコミットを残したまま、一致する行を直す',
     rollback: '戻すと何が取り消されるか。どう実行するか',
     audit: '行 ID とキーが一意か。コンパクションで保たれたか',
   },
@@ -231,7 +231,15 @@ export const diff: Messages['diff'] = {
   },
   repair: {
     prompt: '上に条件式を入力すると、一致する行を直す文を書き始められます。',
-    about: '修正なら、後のコミットは残ります。どのコミットが書いたかによらず、現在一致するすべての行が対象です。',
+    reach: (rows, branch) => `${branch} で現在この条件式に一致するのは ${counted(rows, '行')}です。`,
+    about: 'どのコミットが書いたかによらず、すべてが修正の対象です。正しい行が含まれるなら、条件式を絞ってください。',
+    refusals: {
+      'no-branch': 'このスナップショットはどのブランチにもないため、修正するものはありません。',
+      renamed:
+        '条件式の列は、後で名前が変わったか削除されています。最新のスナップショットを選び、その列名を使ってください。',
+      lineage: 'Spark では、UPDATE や DELETE にリネージ列を使うと失敗します。値で行を指定してください。',
+    },
+    inSandbox: 'サンドボックスのエディターで開き、実行を待ちます。',
     today: '現在一致する行を表示',
     update: 'UPDATE を書く',
     delete: 'DELETE を書く',
@@ -270,6 +278,8 @@ export const diff: Messages['diff'] = {
     bare: 'レポート（HTML、行なし）',
   },
   document: {
+    sandbox:
+      'これはサンドボックスでの試行です。文はブラウザーのメモリ上で実行され、実際のテーブルは変更されていません。',
     title: (table, changed) => `${table}：${changed}`,
     from: (snapshot, zone) => `比較元：${side(snapshot, zone)}`,
     to: (snapshot, zone) => `比較先：${side(snapshot, zone)}`,

@@ -72,7 +72,7 @@ export const history: Messages['history'] = {
     cut: 'これより古いスナップショットは期限切れです。',
     appears: 'ここから一致あり',
     vanishes: 'ここから一致なし',
-    stays: '以降のすべてのスナップショットで一致',
+    stays: (last) => `${last} までのすべてのスナップショットで一致`,
     showRow: '一致する行を表示',
   },
   copies: {

@@ -31,5 +31,8 @@ export async function writeDocument(
 ): Promise<Uint8Array> {
   const own = { ...context, messages, sample };
   const build = documents[report] as (asked: typeof request, context: typeof own) => Promise<Block[]>;
-  return encodeUtf8((format === 'html' ? htmlOf : markdownOf)(await build(request, own), messages));
+  const blocks = await build(request, own);
+  // A fork has the real table's name, so the reader is told at once, under the title.
+  if (request.address.sandbox) blocks.splice(1, 0, { paragraph: [{ strong: messages.diff.document.sandbox }] });
+  return encodeUtf8((format === 'html' ? htmlOf : markdownOf)(blocks, messages));
 }

@@ -31,5 +31,6 @@ export function sourceOf(
     ...options,
     tz: zone !== 'UTC' && zone,
   });
-  return section(words.source, { list: facts.map((fact) => [fact]) }, { code });
+  // No command can open a table in a tab's memory.
+  return section(words.source, { list: facts.map((fact) => [fact]) }, ...(address.sandbox ? [] : [{ code }]));
 }

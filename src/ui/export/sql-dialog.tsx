@@ -32,7 +32,8 @@ export function SqlDialog({ request, first, onClose }: { request: SqlRequest; fi
   const { handoff } = useMessages();
   const { info } = useTable();
   const asked = useAsk('equivalentSql', request);
-  const [tab, setTab] = useState<string>(first);
+  const [tab, setTab] = useState<string>(request.address.sandbox ? 'spark' : first);
+  const isInSandbox = request.address.sandbox !== undefined;
   const isNarrowed = request.command === 'diff' && (request.kinds ?? request.column ?? request.rows) !== undefined;
   const command = (
     <>
@@ -42,6 +43,7 @@ export function SqlDialog({ request, first, onClose }: { request: SqlRequest; fi
   );
   return (
     <Modal title={handoff.title} onClose={onClose} width={760}>
+      {isInSandbox && <Banner tone="notice">{handoff.inSandbox}</Banner>}
       <Answered asked={asked}>
         {(queries) => {
           const engines = (['spark', 'trino'] as const).map((engine) => {
@@ -64,7 +66,9 @@ export function SqlDialog({ request, first, onClose }: { request: SqlRequest; fi
             <Tabs
               value={tab}
               onChange={setTab}
-              tabs={[...engines, { key: 'command', label: handoff.tabs.command, content: command }]}
+              tabs={
+                isInSandbox ? engines : [...engines, { key: 'command', label: handoff.tabs.command, content: command }]
+              }
             />
           );
         }}

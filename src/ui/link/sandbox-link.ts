@@ -1,8 +1,8 @@
 /** The ways into the sandbox and back to it. None of this loads the sandbox itself. */
 import type { TableAddress } from '../../catalog/opened.ts';
 import { createStore } from '../widgets/store.ts';
-import { type FieldChange, fieldNames } from './fields.ts';
-import { currentFields, type LinkChange, leavingFor, navigate } from './link.ts';
+import { type FieldChange, type FieldTexts, fieldNames } from './fields.ts';
+import { currentFields, formatLink, type LinkChange, leavingFor, navigate, parseLink } from './link.ts';
 
 export interface ForkRequest {
   address: TableAddress;
@@ -16,8 +16,18 @@ export interface ForkRequest {
 /** What the page itself asked the sandbox to do on arrival. No link can set it. */
 export const requestedFork = createStore<ForkRequest | undefined>(undefined);
 
+const questionIn = ({ at, from, to, where, tab }: FieldTexts) => ({ at, from, to, where, tab });
+
+/** To the view and the question that a fork was made from. */
+export function backFromFork(origin: string | undefined, address: TableAddress): LinkChange {
+  const { view, fields } = parseLink(origin ?? '');
+  return leavingFor({ view: view || 'overview', ...address, ...questionIn(fields) });
+}
+
 /** The predicate goes along, so that the sandbox can say what it reads before and after. */
-export function forkIntoSandbox(request: ForkRequest, origin: string, where?: string): void {
+export function forkIntoSandbox(request: ForkRequest, where?: string): void {
+  const { view, fields } = parseLink(location.hash);
+  const origin = formatLink({ view, fields: questionIn(fields) }).replace('#/', '');
   requestedFork.set(request);
   navigate(leavingFor({ view: 'sandbox', origin, reads: where }));
 }

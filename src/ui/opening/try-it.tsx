@@ -1,5 +1,4 @@
 import { renamed } from '../../base/sql-table.ts';
-import { useView } from '../link/link.ts';
 import { type ForkRequest, forkIntoSandbox } from '../link/sandbox-link.ts';
 import { useTable } from '../link/table-context.ts';
 import { Muted } from '../widgets/blocks.tsx';
@@ -11,10 +10,9 @@ import styles from './opening.module.css';
 /** Forks the open table into the sandbox, under the name that its statements use, and runs those there. */
 export function useFork(): (trial?: Pick<ForkRequest, 'statements' | 'waits'>, where?: string) => void {
   const { info, table } = useTable();
-  const view = useView();
   const { namespace, table: last } = renamed(info.sqlName, table.engineName);
   return (trial = { statements: [] }, where) =>
-    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], ...trial }, view, where);
+    forkIntoSandbox({ address: info.pinned, name: [...namespace, last], ...trial }, where);
 }
 
 interface TryProps {

@@ -62,7 +62,7 @@ export function BisectTab() {
                     {words.appears} <CommitLink snapshot={start} keepsWhere={readable.includes(start.id)} />
                   </span>
                   <span className={styles.inline}>
-                    {endedBy ? words.vanishes : words.stays}{' '}
+                    {endedBy ? words.vanishes : words.stays(at)}{' '}
                     {endedBy && <CommitLink snapshot={endedBy} keepsWhere={readable.includes(endedBy.id)} />}
                   </span>
                   <LinkTo change={{ sel: rowSelection(example) }}>{words.showRow}</LinkTo>

@@ -4,8 +4,9 @@ import { Notices, ProblemBanner, ProblemText } from '../../asking/answered.tsx';
 import { useBusy } from '../../asking/busy.tsx';
 import { useEngineState } from '../../asking/offline.ts';
 import { useAsk } from '../../asking/use-ask.ts';
-import { leavingFor, useFields } from '../../link/link.ts';
+import { useFields } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
+import { backFromFork } from '../../link/sandbox-link.ts';
 import { useStepKeys } from '../../present/step-keys.ts';
 import { Banner, Card, Empty, Headline } from '../../widgets/blocks.tsx';
 import { useMessages } from '../../widgets/use-messages.ts';
@@ -98,10 +99,7 @@ function Sandbox({ script }: { script: ReturnType<typeof useScript> }) {
   const headline = statement ? words.story.headline(statement) : run?.fork ? words.forked(run.fork.name) : words.title;
   const detail = source.fork ? (
     <>
-      {words.forkAbout}{' '}
-      <LinkTo change={leavingFor({ view: fields.origin ?? 'overview', ...source.fork.address, where: fields.reads })}>
-        {words.original}
-      </LinkTo>
+      {words.forkAbout} <LinkTo change={backFromFork(fields.origin, source.fork.address)}>{words.original}</LinkTo>
     </>
   ) : statement ? (
     words.position(chosen, statements.length)
