@@ -63,6 +63,10 @@ test('find a bad load', async ({ app, page }) => {
   await page.getByRole('link', { name: 'Back to the sandbox' }).click();
   await page.getByRole('link', { name: 'Back to the original' }).click();
   await shows(main, 'A row first matches at seq 19');
+  await shows(main, 'would lose');
+  expect(await app.exported('Report (HTML)')).toContain('This is what a rollback would do.');
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await shows(main, 'All of them have');
   expect(await app.exported('Report (HTML)')).toMatch(/All of them have.*bergscope diff/s);
 });
 

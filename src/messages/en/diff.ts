@@ -276,6 +276,7 @@ export const diff = {
     bare: 'Report (HTML), without rows',
   },
   document: {
+    preview: 'This is what a rollback would do. It has not been done.',
     sandbox: 'This is a trial in the sandbox. Its statements ran in a browser’s memory, and changed no real table.',
     title: (table: string, changed: string) => `${table}: ${changed}`,
     from: (snapshot: SnapshotInfo | undefined, zone: string) => `From ${side(snapshot, zone)}`,

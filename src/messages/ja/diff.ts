@@ -278,6 +278,7 @@ export const diff: Messages['diff'] = {
     bare: 'レポート（HTML、行なし）',
   },
   document: {
+    preview: 'これはロールバックした場合の影響です。まだ実行されていません。',
     sandbox:
       'これはサンドボックスでの試行です。文はブラウザーのメモリ上で実行され、実際のテーブルは変更されていません。',
     title: (table, changed) => `${table}：${changed}`,

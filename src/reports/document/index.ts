@@ -32,7 +32,9 @@ export async function writeDocument(
   const own = { ...context, messages, sample };
   const build = documents[report] as (asked: typeof request, context: typeof own) => Promise<Block[]>;
   const blocks = await build(request, own);
-  // A fork has the real table's name, so the reader is told at once, under the title.
-  if (request.address.sandbox) blocks.splice(1, 0, { paragraph: [{ strong: messages.diff.document.sandbox }] });
+  // These read like changes to the real table, so the reader is told at once, under the title.
+  const { sandbox, preview } = messages.diff.document;
+  const cautions = [request.address.sandbox && sandbox, report === 'diff' && request.currentSchema && preview];
+  blocks.splice(1, 0, ...cautions.flatMap((strong) => (strong ? { paragraph: [{ strong }] } : [])));
   return encodeUtf8((format === 'html' ? htmlOf : markdownOf)(blocks, messages));
 }
