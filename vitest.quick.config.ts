@@ -1,13 +1,14 @@
 import { defineConfig } from 'vitest/config';
 import app from './vite.config.ts';
 
-// These go through every fixture, or through many generated inputs.
+// These go through every fixture, or through many or large generated inputs.
 const SWEEPS = [
   '**/*.{fuzz,property}.test.ts',
   '**/{oracle,damage}.test.ts',
   'src/explorer/diff/what-happened.test.ts',
   'src/explorer/meta/query.test.ts',
   'src/formats/{orc,parquet}/file.test.ts',
+  'src/formats/parquet/large-pages.test.ts',
   'src/iceberg/diff/{diff,join,values}.test.ts',
   'src/iceberg/history/history.test.ts',
   'src/iceberg/profile/unusual.test.ts',
@@ -15,7 +16,7 @@ const SWEEPS = [
   'src/iceberg/summary/planted.test.ts',
   'src/reports/{bookkeeping,columns}.test.ts',
 ];
-const START_DUCKDB = ['src/explorer/sql/**', 'src/sandbox/*.test.ts'];
+const START_DUCKDB = ['src/explorer/sql/**', 'src/sandbox/*.test.ts', 'src/explorer/*/{commits,pasted,repair}.test.ts'];
 
 export default defineConfig((environment) => {
   const whole = app(environment);
