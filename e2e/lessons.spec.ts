@@ -178,3 +178,19 @@ test('progress that the first release stored opens whole', async ({ app, page })
     .click();
   await arrivedAt(app, 'layout', 'evolved');
 });
+
+test('a link to another lesson holds, though the open one is drawn again before the link’s event', async ({
+  app,
+  page,
+}) => {
+  await app.open('lessons', { lesson: 'commit' });
+  await expect(page.locator('[data-lesson]')).toHaveAttribute('aria-busy', 'false');
+  await page.evaluate(async () => {
+    history.pushState(null, '', '#/lessons?lesson=query&step=catalog');
+    document.querySelector<HTMLElement>('[data-folded]')!.click();
+    await new Promise(requestAnimationFrame);
+    dispatchEvent(new HashChangeEvent('hashchange'));
+  });
+  await expect.poll(() => app.fields.table).toBeDefined();
+  expect(app.fields).toMatchObject({ lesson: 'query', table: 'sample:purchases' });
+});

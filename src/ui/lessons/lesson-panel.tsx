@@ -66,6 +66,9 @@ function Lesson({ lesson, route, words }: { lesson: LessonName; route: Stop[]; w
   // A step's short link names no view or table.
   const isArriving = link.view === 'lessons';
   useEffect(() => {
+    // The address changes before its event comes, so this lesson may be drawn once more under another's link.
+    const now = currentFields();
+    if (now.lesson !== lesson || now.step !== named) return;
     if (isArriving) navigate(leavingFor({ ...stop.link, step: named ?? stop.id }), 'replace');
     bookmark(lesson, stop.id);
   }, [isArriving, lesson, named, stop]);
