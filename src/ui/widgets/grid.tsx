@@ -259,7 +259,7 @@ function Sheet({
                     buttons === 1 && pointerType === 'mouse' && mark([index, column], true)
                   }
                 >
-                  {row ? row.cells[column] : <span className={styles.pending} />}
+                  {row ? row.cells[column] : <PendingCell />}
                 </div>
               ))}
             </div>
@@ -268,4 +268,9 @@ function Sheet({
       </div>
     </div>
   );
+}
+
+/** Stands in for a value that is still being read. */
+export function PendingCell() {
+  return <span className={styles.pending} />;
 }

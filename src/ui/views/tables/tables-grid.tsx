@@ -4,7 +4,7 @@ import { describe } from '../../../messages/index.ts';
 import { navigate, useFields } from '../../link/link.ts';
 import { LinkTo } from '../../link/links.tsx';
 import { Badge, Muted } from '../../widgets/blocks.tsx';
-import { fitWidth, Grid, type GridColumn, type GridRow } from '../../widgets/grid.tsx';
+import { fitWidth, Grid, type GridColumn, type GridRow, PendingCell } from '../../widgets/grid.tsx';
 import { SEVERITY_TONES } from '../../widgets/tone.ts';
 import { useMessages } from '../../widgets/use-messages.ts';
 import { into } from './into.ts';
@@ -63,7 +63,7 @@ export function TablesGrid({ rows, nowMs, zone, onRange }: TablesGridProps) {
         {column && <Badge tone="read">{words.hasColumn(column)}</Badge>}
       </span>
     );
-    if (!glance) return { cells: [link, <span key="pending" className={styles.pending} />] };
+    if (!glance) return { cells: [link, <PendingCell key="pending" />] };
     if (glance.problem) {
       const { message } = describe(messages, glance.problem);
       return {
