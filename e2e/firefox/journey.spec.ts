@@ -60,14 +60,16 @@ async function typeInto(selector: string, text: string) {
 }
 
 async function exported() {
+  // Earlier downloads stay: Firefox puts back, empty, a file that is removed while it is still finishing with it.
+  const earlier = readdirSync(downloads);
   await click('main button', 'Export');
   await click('[role=menuitem]', 'JSON Lines');
   // Firefox saves an empty file first, and the content beside it.
-  const saved = () => readdirSync(downloads).map((name) => join(downloads, name));
-  await expect.poll(() => saved().length === 1 && readFileSync(saved()[0], 'utf8').endsWith('\n')).toBe(true);
-  const text = readFileSync(saved()[0], 'utf8');
-  rmSync(saved()[0]);
-  return linesOf(text).map((line) => JSON.parse(line));
+  const saved = () => readdirSync(downloads).filter((name) => !earlier.includes(name));
+  await expect.poll(saved).toEqual([expect.stringMatching(/\.jsonl$/)]);
+  const path = join(downloads, saved()[0]);
+  await expect.poll(() => readFileSync(path, 'utf8')).toMatch(/\n$/);
+  return linesOf(readFileSync(path, 'utf8')).map((line) => JSON.parse(line));
 }
 
 const OPENINGS = {
