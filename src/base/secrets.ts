@@ -28,9 +28,17 @@ export function publicProperties(properties: Record<string, string>): Record<str
 export const DATABASE_URI =
   /^\W*(jdbc:|(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|cockroachdb|thrift|glue|\w+\+\w+):\/\/)/i;
 
-/** A password runs to an `@` that a host and a path or port follow, even where a part of it looks like the URL's options. */
-const DATABASE_PASSWORD =
-  /(?<=^[^/]*\/\/[^:/?;@[]*:)(?!\d+[/,]|\d+[?;].*password=).*?(?=@(?:[\w.-]+|\[[\da-f:]+\])(?:\/|:\d))/is;
+const AFTER_USER = String.raw`(?<=^[^/]*\/\/[^:/?;@[]*:)(?!\d+[/,]|\d+[?;].*password=)`;
+const AT_HOST = String.raw`@(?:[\w.-]+|\[[\da-f:]+\])`;
+const OPTION_WITH_AT = String.raw`[?&;](?:user|host|options|(?:pass|ssl)\w+|\w+name)=[^&;]*`;
+/**
+ * A part of a password may look like the URL's options. So it runs to the first `@` that a host and a path or port
+ * follow, and where there is none, to the last `@` that lies in no known option.
+ */
+const DATABASE_PASSWORD = new RegExp(
+  String.raw`${AFTER_USER}(?:.*?(?=${AT_HOST}(?:\/|:\d))|.*(?=${AT_HOST}(?:$|\?))(?<!${OPTION_WITH_AT}))`,
+  'is',
+);
 
 export const withPasswordEscaped = (uri: string): string =>
   uri.replace(DATABASE_PASSWORD, (password) => password.replace(/[/?#@;]/g, encodeURIComponent));
