@@ -8,6 +8,7 @@ import { otherSide } from '../../explorer/diff/request.ts';
 import { diffSummary } from '../../explorer/diff/summary.ts';
 import { diffQueries } from '../../explorer/handoff/queries.ts';
 import { diffResultFields } from '../../explorer/handoff/result.ts';
+import { DiffTally } from '../../explorer/handoff/tally.ts';
 import type { Context } from '../../explorer/session.ts';
 import type { Kind } from '../../iceberg/diff/side.ts';
 import type { Value } from '../../iceberg/spec/values.ts';
@@ -136,7 +137,7 @@ async function run(report: 'diff' | 'changelog', table: string, options: Options
 async function handOff(request: DiffReportRequest, context: Context, options: Options, command: Command) {
   const { format } = options;
   if (format === 'parquet' || isDocument(format)) command.error(en.handoff.cli.localFormat(format));
-  const { fields, ...queries } = await diffQueries({ ...request, countsAside: !options.sql }, context);
+  const { fields, ...queries } = await diffQueries({ ...request, withCounts: !options.sql }, context);
   const outline = await diffOutline(request, context);
   if (request.against) say(en.diff.pairing.why(outline.pairing));
   if (options.sql) return printSql(queries, options.sql, request, context);
@@ -148,16 +149,12 @@ async function handOff(request: DiffReportRequest, context: Context, options: Op
     context,
     request.against && otherSide(request),
   );
-  const counts = { changed: 0, aside: 0 };
+  const counts = new DiffTally();
   async function* changes(): AsyncGenerator<Value[][]> {
-    for await (const rows of result) {
-      const changed = rows.filter(([change]) => change !== CHANGE_NAMES.aside);
-      counts.changed += changed.length;
-      counts.aside += rows.length - changed.length;
-      yield changed;
-    }
+    for await (const rows of result) yield counts.take(rows);
   }
   await printRows(engineDiffReport(fields, changes(), format, request.zone), format, request.zone);
+  for (const warning of counts.warnings(outline.pairing.key)) context.work.notice(warning);
   if (outline.ignored.length > 0 || outline.tolerance !== undefined) say(en.diff.happened.aside(counts.aside, outline));
   if (options.exitCode && counts.changed > 0) process.exitCode = 1;
 }

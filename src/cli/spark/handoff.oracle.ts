@@ -132,6 +132,20 @@ test.runIf(!isShort)("Spark's own error is passed on", async () => {
   expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('TABLE_OR_VIEW_NOT_FOUND') });
 });
 
+test.runIf(!isShort)('two tables on Spark are warned of for their repeated and null keys', async () => {
+  const { pool, current } = answersOf('purchases');
+  const coupons = current.rows.map((index) => JSON.parse(pool[index]).coupon ?? null);
+  const nulls = coupons.filter((coupon) => coupon === null).length;
+  const repeated = coupons.filter((coupon) => coupon !== null && coupons.indexOf(coupon) < coupons.lastIndexOf(coupon));
+  const sides = ['sample:purchases', '--against', 'sample:purchases', '--spark-against', 'demo.fixtures.purchases'];
+  const result = await bergscope('diff', ...sides, '--key', 'coupon', '--format', 'jsonl', ...onSpark('local[1]'));
+  expect(result).toMatchObject({ status: 0, stdout: '' });
+  for (const side of ['old', 'new']) {
+    expect(result.stderr).toContain(`has a null in ${nulls.toLocaleString('en')} rows of the ${side} table`);
+    expect(result.stderr).toContain(`not unique in the ${side} table: ${repeated.length.toLocaleString('en')} rows`);
+  }
+});
+
 const PREDICATES = [
   "year(purchased_at) = 2026 AND month(purchased_at) = 2 AND NOT (lower(region) = 'osaka' OR amount * quantity < 900)",
   `customer LIKE '%O''Neil' AND "status" <> "paid" AND substr(product, 2, 3) NOT BETWEEN 'a' AND 'f'`,

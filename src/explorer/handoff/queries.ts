@@ -22,8 +22,8 @@ export interface RowsSqlRequest extends RowsRequest {
   limit?: number | undefined;
 }
 
-/** With `countsAside`, the result has an empty row for each pair that is set aside. */
-export type DiffSqlRequest = ListRequest & { countsAside?: boolean };
+/** With `withCounts`, the result also has rows that only count, which `DiffTally` takes out. */
+export type DiffSqlRequest = ListRequest & { withCounts?: boolean };
 
 /** SQL that means the same, or why there is none. */
 type Query = { sql: string } | { refusal: Problem };
@@ -80,7 +80,7 @@ export async function diffQueries(
   const write = () =>
     isAmbiguous
       ? fail({ code: 'sql-same-name', name })
-      : sparkDiff({ before, after }, plan, filter, request.countsAside);
+      : sparkDiff({ before, after }, plan, filter, request.withCounts);
   return { spark: offered(write), trino: { refusal: { code: 'sql-no-trino' } }, fields };
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { diffSummary } from '../../explorer/diff/summary.ts';
 import { diffQueries } from '../../explorer/handoff/queries.ts';
+import { DiffTally } from '../../explorer/handoff/tally.ts';
 import { command } from '../../testing/commands.ts';
 import { contextOf } from '../../testing/fixtures.ts';
 import { runOnSpark } from '../../testing/spark.ts';
@@ -46,7 +47,7 @@ test('two tables differ here as they do in Spark, with every way to pair and to 
   }));
   const queries = [];
   for (const request of requests) {
-    const { spark } = await diffQueries({ ...request, countsAside: true }, context);
+    const { spark } = await diffQueries({ ...request, withCounts: true }, context);
     queries.push('sql' in spark ? spark.sql : JSON.stringify(spark.refusal));
   }
   // Worked out apart from our SQL: the keys that occur once on each side, and differ in the amount.
@@ -68,12 +69,24 @@ test('two tables differ here as they do in Spark, with every way to pair and to 
     const { rows, error } = answers[i + 1]!;
     const label = JSON.stringify(OPTIONS[i]);
     expect(error, label).toBeUndefined();
-    const [changes, aside] = [false, true].map((isAside) =>
-      rows.filter(({ change }) => (change === 'aside') === isAside),
+    const tally = new DiffTally();
+    const changes = rows.filter(({ change, row_id }) => tally.take([[change, row_id]]).length > 0);
+    expect(changes.length, label).toBeGreaterThan(0);
+    expect.soft(sorted(await linesOf({ key: undefined, ...request })), label).toEqual(sorted(changes));
+    const { counts, pairing, warnings } = await diffSummary(request, context);
+    expect.soft(counts.aside, label).toBe(tally.aside);
+    const [local, remote] = [warnings, tally.warnings(pairing.key)].map((all) =>
+      all.map(({ code, side, rows }) => `${code} ${side} ${rows}`),
     );
-    expect(changes!.length, label).toBeGreaterThan(0);
-    expect.soft(sorted(await linesOf({ key: undefined, ...request })), label).toEqual(sorted(changes!));
-    expect.soft((await diffSummary(request, context)).counts.aside, label).toBe(aside!.length);
+    expect.soft(local, label).toEqual(remote);
+    // By the statements above: 6 and 7 ids are there twice, and every fiftieth is null.
+    if (pairing.key.includes('id'))
+      expect(remote, label).toEqual([
+        'diff-duplicates before 12',
+        'diff-duplicates after 14',
+        'diff-null-keys before 4',
+        'diff-null-keys after 4',
+      ]);
   }
   const updates = await linesOf({ column: 'Amount', where: 'id NOT BETWEEN 40 AND 49' });
   expect(updates.map(({ after }) => after.id).sort((a, b) => a - b)).toEqual(

@@ -57,16 +57,22 @@ function alike(old: string, current: string, field: Field, leniency: Leniency): 
   return [`(${equal} OR abs(${wide} - ${b}) <= ${leniency.tolerance}${slack})`];
 }
 
+/** How many of a side's rows share their key, and how many have a null in it. The count stands in place of `row_id`. */
+const keyCounts = (side: Version, rows: string) =>
+  `SELECT IF(has_key, 'repeated ${side}', 'null ${side}'), sum(n), NULL, NULL
+FROM (SELECT has_key, count(*) AS n FROM ${rows} GROUP BY has_key, identity)
+WHERE n > 1 OR NOT has_key GROUP BY has_key`;
+
 /**
  * Gives `change`, `row_id`, `before` and `after`. Equal rows cancel one for one, then rows that differ only in ignored
- * columns, and what is left pairs only where an identity has exactly one row on each side. With `countsAside`, each pair
- * that is set aside gives an empty row whose change is `aside`.
+ * columns, and what is left pairs only where an identity has exactly one row on each side. With `withCounts`, each pair
+ * that is set aside gives an empty row whose change is `aside`, and two tables give `keyCounts` too.
  */
 export function sparkDiff(
   tables: Record<Version, NamedTable>,
   plan: DiffPlan,
   filter: Filter | undefined,
-  countsAside = false,
+  withCounts = false,
 ): string {
   const { fields, pairing, range, leniency, differences } = plan;
   const rowId = plan.lineage ? RESERVED.rowId.name : 'CAST(NULL AS bigint)';
@@ -127,19 +133,19 @@ ${indented(indented(sparkRead(tables[version], (version === 'before' ? range.fro
     ? ` WHEN ${fields.flatMap((field) => alike('gone.data', 'came.data', field, leniency)).join(' AND ') || 'TRUE'} THEN 'aside'`
     : '';
   const twins = `\nUNION ALL\nSELECT 'aside', b.row_id, a.data, b.data FROM old_left a JOIN new_left b ON ${ignoring} WHERE a.wanted OR b.wanted`;
-  const sql = `WITH ${Object.entries(parts)
-    .map(([name, part]) => `${name} AS (\n${indented(part!)}\n)`)
-    .join(', ')}
-SELECT CASE WHEN gone.copy IS NULL THEN 'insert' WHEN came.copy IS NULL THEN 'delete'${near} ELSE 'update' END AS change,
+  const changes = `SELECT CASE WHEN gone.copy IS NULL THEN 'insert' WHEN came.copy IS NULL THEN 'delete'${near} ELSE 'update' END AS change,
   coalesce(came.row_id, gone.row_id) AS row_id, gone.data AS before, came.data AS after
 FROM gone FULL JOIN came ON gone.identity <=> came.identity AND gone.alone AND came.alone
-WHERE gone.wanted OR came.wanted${isIgnoring && countsAside ? twins : ''}`;
-  const isEmptied = countsAside && (isIgnoring || isTolerant);
-  const conditions = [isOfVersions && condition, isTolerant && !countsAside && "change != 'aside'"].filter(Boolean);
-  if (conditions.length === 0 && !isEmptied) return sql;
+WHERE gone.wanted OR came.wanted${isIgnoring && withCounts ? twins : ''}`;
+  const isEmptied = withCounts && (isIgnoring || isTolerant);
+  const conditions = [isOfVersions && condition, isTolerant && !withCounts && "change != 'aside'"].filter(Boolean);
   const list = isEmptied
     ? `change, row_id, ${['before', 'after'].map((name) => `IF(change = 'aside', NULL, ${name}) AS ${name}`).join(', ')}`
     : '*';
   const where = conditions.length > 1 ? `(${conditions.join(') AND (')})` : conditions[0];
-  return `SELECT ${list} FROM (\n${indented(sql)}\n)${where ? `\nWHERE ${where}` : ''}`;
+  const wanted =
+    where || isEmptied ? `SELECT ${list} FROM (\n${indented(changes)}\n)${where ? `\nWHERE ${where}` : ''}` : changes;
+  const counts = withCounts && hasKey ? [keyCounts('before', 'old_rows'), keyCounts('after', 'new_rows')] : [];
+  const named = Object.entries(parts).map(([name, part]) => `${name} AS (\n${indented(part!)}\n)`);
+  return `WITH ${named.join(', ')}\n${[wanted, ...counts].join('\nUNION ALL\n')}`;
 }
