@@ -97,3 +97,10 @@ test('output that cannot be written is a failure', () => {
 test('an address without its scheme is not taken for a folder', async () => {
   expect((await bergscope(['rows', '127.0.0.1:9000/lake/orders'])).stderr).toContain('without its scheme');
 });
+
+test('a catalog that variables name with an underscore is offered under PyIceberg’s spelling', async () => {
+  const result = await bergscope(['tables', '--catalog', 'my_cat'], {
+    PYICEBERG_CATALOG__MY_CAT__URI: 'http://127.0.0.1:1',
+  });
+  expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('use my-cat.') });
+});

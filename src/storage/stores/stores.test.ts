@@ -13,6 +13,7 @@ const s3Keys = { 's3.access-key-id': 'right', 's3.secret-access-key': 'secret' }
 
 test.each([
   [`s3a://${BUCKET}`, 's3.endpoint', s3Keys],
+  [`oss://${BUCKET}`, 's3.endpoint', s3Keys],
   [`gs://${BUCKET}`, 'gcs.service.host', { 'gcs.oauth2.token': 'right' }],
   [
     `abfss://${BUCKET}@acct.dfs.core.windows.net`,
