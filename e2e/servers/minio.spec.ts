@@ -32,7 +32,7 @@ test.describe('MinIO with CORS', () => {
     });
     await expect(failingStep(page)).toContainText(/^Sign in.*The secret key does not belong to this access key/);
     await connect(page, { 'S3 secret key': KEYS.secretAccessKey, 'S3 region': 'eu-west-1' });
-    await expect(app.headline).toHaveText('4 tables');
+    await expect(app.headline).toHaveText('3 tables and 1 view');
     await page.getByRole('link', { name: '社員' }).click();
     await expectSample(app, 'employees');
     expect(await persisted(page)).not.toContain(KEYS.secretAccessKey);
