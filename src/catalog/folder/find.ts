@@ -31,7 +31,12 @@ export async function find(
 ): Promise<Found> {
   // A bucket may let files be read that it will not list. The refusal matters only if none is found.
   let refusal: unknown;
-  const list = (folder: string, signal = work.signal) =>
+  const listings = new Map<string, Promise<StorageEntry[] | undefined>>();
+  const list = (folder: string, signal = work.signal) => {
+    if (!listings.has(folder)) listings.set(folder, listAnew(folder, signal));
+    return listings.get(folder)!;
+  };
+  const listAnew = (folder: string, signal: AbortSignal) =>
     storage.list(folder, signal).catch((error: unknown) => {
       work.signal.throwIfAborted();
       if (signal.aborted) return undefined;
