@@ -154,6 +154,9 @@ test('through the launcher CORS does not matter, and its secrets do not reach th
   catalog.state.tokens.add('given-token');
   const received: Promise<string>[] = [];
   page.context().on('response', (response) => received.push(response.text().catch(() => '')));
+  page.on('websocket', (socket) =>
+    socket.on('framereceived', ({ payload }) => received.push(Promise.resolve(payload.toString()))),
+  );
   const { link } = await keep(startLauncher(['--catalog', catalog.base, '--set', 'token=given-token']));
   await page.goto(link);
   await page.getByRole('link', { name: 'employees' }).click();

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { restCatalog } from '../src/testing/stand-ins/catalog.ts';
-import { objectStore, sampleObjects } from '../src/testing/stand-ins/store.ts';
+import { BUCKET, objectStore, sampleObjects } from '../src/testing/stand-ins/store.ts';
 import { bergscope } from './support/command.ts';
+import { startLauncher } from './support/launcher.ts';
 import { expect, test } from './support/opening.ts';
 
 const names = (page) => page.getByRole('grid').locator('[aria-colindex="1"] a');
@@ -81,6 +82,30 @@ test('Check all can be cancelled and taken up again, and a table that fails stop
     .getByRole('link', { name: 'sales.purchases' })
     .click();
   await expect(page.getByRole('button', { name: /Small files/, expanded: true })).toBeVisible();
+});
+
+test('through the launcher, more tables are read at once than a browser has connections', async ({ page, keep }) => {
+  const sample = [...sampleObjects()].filter(([key]) => key.startsWith('hr/employees/metadata/'));
+  const tables = Array.from({ length: 10 }, (_, i) => `lake/hr/t${i}`);
+  const files = new Map(
+    tables.flatMap((table) => sample.map(([key, bytes]) => [key.replace('hr/employees', table), bytes])),
+  );
+  const store = await keep(objectStore(files, [''], 1000));
+  // No metadata file is sent until every table's has been asked for.
+  const held = [];
+  store.intercept = (request, response) => {
+    if (!request.url.pathname.endsWith('.metadata.json')) return undefined;
+    held.push(() => response.end(files.get(request.url.pathname.slice(BUCKET.length + 2))));
+    if (held.length >= tables.length) for (const send of held.splice(0)) send();
+    return true;
+  };
+  const settings = ['--set', `s3.endpoint=${store.url}`, '--set', 's3.anonymous=true'];
+  await page.goto((await keep(startLauncher([`s3://${BUCKET}/lake`, ...settings]))).link);
+  const [, newest] = sample.findLast(([key]) => key.endsWith('.metadata.json'));
+  const { summary } = JSON.parse(newest.toString()).snapshots.at(-1);
+  await expect(page.getByRole('gridcell').and(page.locator('[aria-colindex="2"]'))).toHaveText(
+    tables.map(() => Number(summary['total-records']).toLocaleString('en')),
+  );
 });
 
 test('the commands refuse what is for one table, or has no place', async () => {

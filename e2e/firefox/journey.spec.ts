@@ -6,6 +6,7 @@ import type { Browser, Page } from 'puppeteer-core';
 import { shopLines } from '../../src/testing/shop.ts';
 import { answersOf, sparkDiff } from '../support/answers.ts';
 import { linesOf } from '../support/command.ts';
+import { startLauncher } from '../support/launcher.ts';
 import { staticHost } from '../support/static-host.ts';
 import { launchFirefox } from './firefox.ts';
 
@@ -163,6 +164,17 @@ test('the warehouse page lists its tables with Spark’s counts, and opens one',
   await expect.poll(() => textsOf(`[role=row]:has(${link}) [aria-colindex="2"]`)).toEqual([products]);
   await page.locator(`[role=grid] [aria-colindex="1"] ${link}`).click();
   await headline().toMatch(new RegExp(`^${products} (stored )?rows in 1 data file`));
+});
+
+test('through the launcher, a folder’s rows are Spark’s', async () => {
+  const oracle = answersOf('employees');
+  const launcher = await startLauncher(['public/samples/employees']);
+  try {
+    await page.goto(launcher.link.replace('#/overview', '#/rows'));
+    await headline().toBe(`${count(oracle.rows(oracle.current).length)} rows`);
+  } finally {
+    launcher.close();
+  }
 });
 
 test('Diff’s summary says what happened, and its sentence leads to those rows', async () => {

@@ -24,7 +24,8 @@ export function browserPlatform(baseUrl: string): Platform {
     samples: { storage: webStorage(http), folder: samples.origin + decodePath(samples.pathname) },
     async connect() {
       const said = await http.send({ url: new URL(LAUNCHER_FILE, baseUrl).href }).then(bodyOf, () => undefined);
-      if (isJsonObject(said) && said.launcher === true) return { gateway: relayGateway(baseUrl), isRelay: true };
+      if (isJsonObject(said) && said.launcher === true)
+        return { gateway: relayGateway(baseUrl, (url) => new WebSocket(url)), isRelay: true };
       const { DirectGateway } = await import('./gateway/direct.ts');
       return { gateway: new DirectGateway({ http }), isRelay: false };
     },

@@ -5,9 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
 import { Work } from '../base/work.ts';
 import { Connections } from '../catalog/connections.ts';
 import { DirectGateway, type DirectOptions } from '../catalog/gateway/direct.ts';
+import type { Gateway } from '../catalog/gateway/gateway.ts';
 import { RELAY_PATH, relayGateway } from '../catalog/gateway/relay.ts';
 import type { OpenedTable, TableAddress } from '../catalog/opened.ts';
 import type { Properties } from '../catalog/settings/properties.ts';
@@ -17,6 +19,7 @@ import { nodeTransport } from '../cli/node/transport.ts';
 import { nodePlatform } from '../cli/platform.ts';
 import { confinedStorage } from '../cli/serve/confined.ts';
 import { relay } from '../cli/serve/relay.ts';
+import { relaySockets } from '../cli/serve/relay-socket.ts';
 import { HttpClient, type Patience } from '../storage/http/client.ts';
 import { answersOf } from './fixtures.ts';
 import { liveRows, tasksOf } from './read-rows.ts';
@@ -49,14 +52,30 @@ export function connectionsWith(properties: Properties = {}, options: Partial<Di
 /** Connections as a page has them when the launcher serves it and `folder`. */
 export async function relayedConnections(folder: string): Promise<Connections> {
   const disk = { storage: await confinedStorage(folder), absolute: absolutePath };
-  const served = new DirectGateway({ http: loopbackClient(), disk });
+  const { gateway } = await relayTo(new DirectGateway({ http: loopbackClient(), disk }));
+  return new Connections({ ...nodePlatform({}), connect: async () => ({ gateway, isRelay: true }) });
+}
+
+/** A gateway as a page reaches it through the relay, once its WebSocket is open. */
+export async function relayTo(served: Gateway) {
   const server = createServer(
     (request, response) => void relay(request.url!.slice(1 + RELAY_PATH.length), served, request, response),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const gateway = relayGateway(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  return new Connections({ ...nodePlatform({}), connect: async () => ({ gateway, isRelay: true }) });
+  const sockets = relaySockets(served);
+  await once(server.on('upgrade', sockets.accept).listen(0, '127.0.0.1'), 'listening');
+  const close = () => {
+    server.close().closeAllConnections();
+    sockets.close();
+  };
+  onTestFinished(close);
+  let socket: WebSocket | undefined;
+  const gateway = relayGateway(
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    (url) => (socket = new WebSocket(url)) as never,
+  );
+  await gateway.approve('http://127.0.0.1/');
+  await once(socket!, 'open');
+  return { gateway, close };
 }
 
 export async function openTable(address: TableAddress | string, connections = connectionsWith()): Promise<OpenedTable> {

@@ -3,6 +3,7 @@ import { fail, type Problem } from '../../base/problem.ts';
 import { parseJson } from '../../formats/json.ts';
 import type { FileVersion, ReadOptions } from '../../storage/storage.ts';
 import type { Gateway } from './gateway.ts';
+import { RelaySocket } from './relay-socket.ts';
 
 declare module '../../base/problem.ts' {
   interface ProblemCodes {
@@ -21,9 +22,42 @@ export const VERSIONS_HEADER = 'x-bergscope-versions';
 
 export type RelayCall = Exclude<keyof Gateway, 'storage'> | 'read' | 'size' | 'entries';
 
-/** The launcher's gateway, as a page that it serves calls it. */
-export function relayGateway(baseUrl: string): Gateway {
+export interface RelayReply {
+  isProblem: boolean;
+  versions: FileVersion[];
+  bytes: Uint8Array;
+}
+
+/** A browser opens six connections to the launcher, and the app's own files need one too. */
+const MOST_POSTS = 5;
+
+/**
+ * The launcher's gateway, as a page that it serves calls it. The first call is a POST, whose status says why it was
+ * refused. Later ones share a WebSocket, so that none waits for a connection. Ranges of data files may be large, and
+ * are POSTs while a connection is free, so that small replies do not queue behind them.
+ */
+export function relayGateway(baseUrl: string, openSocket: (url: URL) => WebSocket): Gateway {
   const { origin } = new URL(baseUrl);
+  const socket = new RelaySocket(() => openSocket(new URL(RELAY_PATH, baseUrl.replace(/^http/, 'ws'))));
+  let posts = 0;
+
+  async function post(call: RelayCall, request: object, signal: AbortSignal | null): Promise<RelayReply | undefined> {
+    posts++;
+    try {
+      const response = await fetch(new URL(RELAY_PATH + call, baseUrl), {
+        method: 'POST',
+        body: JSON.stringify(request),
+        signal,
+      });
+      const bytes = new Uint8Array(await response.arrayBuffer());
+      if (!response.ok) return undefined;
+      socket.open();
+      const versions = JSON.parse(response.headers.get(VERSIONS_HEADER) ?? '[]') as FileVersion[];
+      return { isProblem: response.headers.has(PROBLEM_HEADER), versions, bytes };
+    } finally {
+      posts--;
+    }
+  }
 
   async function bytesOf(
     call: RelayCall,
@@ -31,23 +65,15 @@ export function relayGateway(baseUrl: string): Gateway {
     signal: AbortSignal | null = null,
     onVersion?: ReadOptions['onVersion'],
   ): Promise<Uint8Array> {
-    let response: Response;
-    let bytes: Uint8Array;
-    try {
-      response = await fetch(new URL(RELAY_PATH + call, baseUrl), {
-        method: 'POST',
-        body: JSON.stringify(request),
-        signal,
-      });
-      bytes = new Uint8Array(await response.arrayBuffer());
-    } catch {
+    const isPosted = !socket.isOpen || ('range' in request && request.range && posts < MOST_POSTS);
+    const replying = isPosted ? post(call, request, signal) : socket.call(call, request, signal);
+    const reply = await replying.catch(() => {
       signal?.throwIfAborted();
-      fail({ code: 'launcher-gone', origin });
-    }
-    if (!response.ok) fail({ code: 'launcher-locked', origin });
-    for (const version of JSON.parse(response.headers.get(VERSIONS_HEADER) ?? '[]') as FileVersion[])
-      onVersion?.(version);
-    return response.headers.has(PROBLEM_HEADER) ? fail(JSON.parse(decodeUtf8(bytes)) as Problem) : bytes;
+      return fail({ code: 'launcher-gone', origin });
+    });
+    const { isProblem, versions, bytes } = reply ?? fail({ code: 'launcher-locked', origin });
+    for (const version of versions) onVersion?.(version);
+    return isProblem ? fail(JSON.parse(decodeUtf8(bytes)) as Problem) : bytes;
   }
 
   const ask = async <T>(call: RelayCall, request: object, signal?: AbortSignal) =>

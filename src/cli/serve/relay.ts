@@ -1,12 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
-import { problemOf } from '../../base/problem.ts';
+import { encodeUtf8 } from '../../base/bytes.ts';
+import { type Problem, problemOf } from '../../base/problem.ts';
 import type { Gateway } from '../../catalog/gateway/gateway.ts';
-import { PROBLEM_HEADER, type RelayCall, VERSIONS_HEADER } from '../../catalog/gateway/relay.ts';
+import { PROBLEM_HEADER, type RelayCall, type RelayReply, VERSIONS_HEADER } from '../../catalog/gateway/relay.ts';
 import { type Json, stringifyJson } from '../../formats/json.ts';
 import type { FileVersion, ReadOptions } from '../../storage/storage.ts';
 
-const LONGEST_REQUEST = 2 ** 20;
+export const LONGEST_REQUEST = 2 ** 20;
 
 /** Whatever a file holds, a browser will neither show nor run it. */
 export const INERT_HEADERS = {
@@ -75,7 +76,33 @@ const CALLS: Record<RelayCall, Handler> = {
   entries: taking(Place, ({ table, location }, gateway, signal) => gateway.storage(table).list(location, signal)),
 };
 
-/** Answers one call from a page that the guard has admitted. */
+export const problemReply = (problem: Problem): RelayReply => ({
+  isProblem: true,
+  versions: [],
+  bytes: encodeUtf8(JSON.stringify(problem)),
+});
+
+/** Undefined for what is no call of the relay's. */
+export async function replyTo(
+  name: string,
+  body: unknown,
+  gateway: Gateway,
+  signal: AbortSignal,
+): Promise<RelayReply | undefined> {
+  const versions: FileVersion[] = [];
+  const onVersion = (version: FileVersion) => versions.push(version);
+  const answer = Object.hasOwn(CALLS, name) ? CALLS[name as RelayCall](body, gateway, signal, onVersion) : undefined;
+  if (!answer) return undefined;
+  try {
+    const result = await answer;
+    const bytes = result instanceof Uint8Array ? result : encodeUtf8(stringifyJson((result ?? null) as Json));
+    return { isProblem: false, versions, bytes };
+  } catch (error) {
+    return problemReply(problemOf(error));
+  }
+}
+
+/** Answers one POST from a page that the guard has admitted. */
 export async function relay(
   name: string,
   gateway: Gateway,
@@ -84,20 +111,10 @@ export async function relay(
 ): Promise<void> {
   const controller = new AbortController();
   response.on('close', () => controller.abort());
-  const isCall = request.method === 'POST' && Object.hasOwn(CALLS, name);
-  const versions: FileVersion[] = [];
-  const onVersion = (version: FileVersion) => versions.push(version);
-  const answer = isCall
-    ? CALLS[name as RelayCall](await bodyOf(request), gateway, controller.signal, onVersion)
-    : undefined;
-  if (!answer) return void response.writeHead(400, INERT_HEADERS).end();
-  try {
-    const result = await answer;
-    const body = result instanceof Uint8Array ? result : stringifyJson((result ?? null) as Json);
-    response.writeHead(200, { ...INERT_HEADERS, [VERSIONS_HEADER]: JSON.stringify(versions) }).end(body);
-  } catch (error) {
-    response.writeHead(200, { ...INERT_HEADERS, [PROBLEM_HEADER]: '1' }).end(JSON.stringify(problemOf(error)));
-  }
+  const reply = request.method === 'POST' && (await replyTo(name, await bodyOf(request), gateway, controller.signal));
+  if (!reply) return void response.writeHead(400, INERT_HEADERS).end();
+  const headers = reply.isProblem ? { [PROBLEM_HEADER]: '1' } : { [VERSIONS_HEADER]: JSON.stringify(reply.versions) };
+  response.writeHead(200, { ...INERT_HEADERS, ...headers }).end(reply.bytes);
 }
 
 async function bodyOf(request: IncomingMessage): Promise<unknown> {

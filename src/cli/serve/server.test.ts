@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { request as httpRequest, type IncomingHttpHeaders } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { running, scratch } from '../../testing/opening.ts';
 import { restCatalog } from '../../testing/stand-ins/catalog.ts';
 import { filesOf } from '../../testing/stand-ins/server.ts';
@@ -61,6 +63,14 @@ describe('the guard', () => {
         'content-security-policy': expect.stringMatching(/^sandbox;/),
       },
     });
+    const opensSocket = (headers) => {
+      const socket = new WebSocket(`ws://127.0.0.1:${port}/relay/`, { headers });
+      return once(socket, 'open').then(
+        () => true,
+        () => false,
+      );
+    };
+    expect(await opensSocket({ cookie, origin: `http://127.0.0.1:${port}` })).toBe(true);
     for (const headers of [
       {},
       { cookie: `bergscope-${port}=guess` },
@@ -70,6 +80,7 @@ describe('the guard', () => {
       { cookie, origin: 'http://127.0.0.1:1' },
     ]) {
       expect(await read(headers), JSON.stringify(headers)).toMatchObject({ status: 403, body: '' });
+      expect(await opensSocket(headers), JSON.stringify(headers)).toBe(false);
     }
     expect((await send('/relay/constructor', { cookie }, {})).status).toBe(400);
   });

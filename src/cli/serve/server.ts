@@ -32,6 +32,8 @@ export async function startLauncher(
 ): Promise<Launcher> {
   const { gateway, hash } = await prepareLaunch(options);
   const app = { storage: await confinedStorage(appFolder), folder: appFolder };
+  // The other commands share this module's bundle, and need no WebSocket.
+  const sockets = (await import('./relay-socket.ts')).relaySockets(gateway);
   const server = await listen(options.port);
   const { port } = server.address() as AddressInfo;
   const guard = new AccessGuard(port);
@@ -54,11 +56,15 @@ export async function startLauncher(
   }
 
   server.on('request', (request, response) => void answer(request, response).catch(() => response.destroy()));
+  server.on('upgrade', (request, stream, head) =>
+    guard.admits(request.headers) ? sockets.accept(request, stream, head) : stream.destroy(),
+  );
   return {
     link: `http://127.0.0.1:${port}/?code=${guard.code}${hash}`,
     close() {
       server.close();
       server.closeAllConnections();
+      sockets.close();
     },
   };
 }
