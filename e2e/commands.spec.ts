@@ -104,3 +104,9 @@ test('a catalog that variables name with an underscore is offered under PyIceber
   });
   expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('use my-cat.') });
 });
+
+test('a database’s URI whose host can be read in two ways is refused, and no part of it is shown', async () => {
+  const result = await bergscope(['tables', '--catalog', 'postgresql://me:p@127.0.0.2?x=y@127.0.0.1']);
+  expect(result).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('any other @ as %40') });
+  expect(result.stderr).not.toContain('127.0.0');
+});

@@ -28,26 +28,23 @@ export function publicProperties(properties: Record<string, string>): Record<str
 export const DATABASE_URI =
   /^\W*(jdbc:|(sqlite|postgres(ql)?|mysql|mariadb|mssql|oracle|cockroachdb|thrift|glue|\w+\+\w+):\/\/)/i;
 
-const AFTER_USER = String.raw`(?<=^[^/]*\/\/[^:/?;@[]*:)(?!\d+[/,]|\d+[?;].*password=)`;
-const AT_HOST = String.raw`@(?:[\w.-]+|\[[\da-f:]+\])`;
-const OPTION_WITH_AT = String.raw`[?&;](?:user|host|options|(?:pass|ssl)\w+|\w+name)=[^&;]*`;
-/**
- * A part of a password may look like the URL's options. So it runs to the first `@` that a host and a path or port
- * follow, and where there is none, to the last `@` that lies in no known option.
- */
-const DATABASE_PASSWORD = new RegExp(
-  String.raw`${AFTER_USER}(?:.*?(?=${AT_HOST}(?:\/|:\d))|.*(?=${AT_HOST}(?:$|\?))(?<!${OPTION_WITH_AT}))`,
-  'is',
-);
+/** A password runs to an `@` that a host and a path or port follow, even where a part of it looks like the URL's options. */
+const DATABASE_PASSWORD =
+  /(?<=^[^/]*\/\/[^:/?;@[]*:)(?!\d+[/,]|\d+[?;].*password=).*?(?=@(?:[\w.-]+|\[[\da-f:]+\])(?:\/|:\d))/is;
 
 export const withPasswordEscaped = (uri: string): string =>
   uri.replace(DATABASE_PASSWORD, (password) => password.replace(/[/?#@;]/g, encodeURIComponent));
+
+/** With no database after it, the host of `me:p@ss?x=y@db` may be `db`, or `ss` with an option. */
+export const isHostAmbiguous = (uri: string): boolean =>
+  /^[^/]*\/\/[^:/?;@[]*:(?!\d+[,?;])[^/]*[?;][\w.-]+=.*@/s.test(withPasswordEscaped(uri));
 
 /** People leave `/`, `?` and `@` unescaped in a database's password, so everything that could be part of it goes. */
 function publicDatabase(uri: string): string {
   const bare = withPasswordEscaped(uri).replace(/[?;][\w.-]+=.*/s, '');
   if (/^\W*(jdbc:)?sqlite/i.test(bare)) return bare;
   const [scheme = ''] = /^\W*(jdbc:)?[\w+]*:?(\/\/)?/i.exec(bare) ?? [];
+  if (isHostAmbiguous(uri)) return scheme;
   const place = bare.slice(scheme.length).replace(/^.*@/s, '');
   return scheme + place.replace(/^([^/:[]*):(?!\d+([/,]|$)).*/s, '$1').replace(/[?#].*/s, '');
 }

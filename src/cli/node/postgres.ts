@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import pg from 'pg';
 import { parse, toClientConfig } from 'pg-connection-string';
 import { fail, messageOf, type Problem, ProblemError } from '../../base/problem.ts';
-import { publicUrl, withPasswordEscaped } from '../../base/secrets.ts';
+import { isHostAmbiguous, publicUrl, withPasswordEscaped } from '../../base/secrets.ts';
 import type { Query } from '../../catalog/pointers/sql.ts';
 import type { Properties } from '../../catalog/settings/properties.ts';
 import { checkAddresses } from './transport.ts';
@@ -63,6 +63,7 @@ export async function postgres(uri: string, properties: Properties, isGiven: boo
 }
 
 function settingsOf(uri: string, database: string, properties: Properties, env: NodeJS.ProcessEnv) {
+  if (isHostAmbiguous(uri)) fail({ code: 'database-uri', database });
   const [place = '', options] = withPasswordEscaped(uri)
     .replace(/^(jdbc:)?[\w+]+:/i, 'postgresql:')
     .split(/\?(?=[\w.-]+=)(.*)/s);

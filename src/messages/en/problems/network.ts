@@ -206,7 +206,7 @@ export const networkProblems = {
   }),
   'database-uri': ({ database }) => ({
     message: `The URL of ${database} cannot be used.`,
-    hint: 'Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with one host. sslmode=verify-ca needs sslrootcert.',
+    hint: 'Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with one host, and any other @ as %40. sslmode=verify-ca needs sslrootcert.',
   }),
   'not-iceberg': ({ name }) => ({ message: `${name} is in the catalog, but is not an Iceberg table.` }),
   'read-restricted': ({ name }) => ({

@@ -225,7 +225,7 @@ export const networkProblems = {
   }),
   'database-uri': ({ database }) => ({
     message: `${database} の URL は使えません。`,
-    hint: 'postgresql://USER:PASSWORD@HOST:PORT/DATABASE の形で、ホストを 1 つ指定してください。sslmode=verify-ca には sslrootcert が必要です。',
+    hint: 'postgresql://USER:PASSWORD@HOST:PORT/DATABASE の形で、ホストを 1 つ指定してください。ほかの @ は %40 と書きます。sslmode=verify-ca には sslrootcert が必要です。',
   }),
   'not-iceberg': ({ name }) => ({ message: `${name} はカタログにありますが、Iceberg のテーブルではありません。` }),
   'read-restricted': ({ name }) => ({
