@@ -22,7 +22,7 @@ export class DiffTally {
     });
   }
 
-  /** What a local diff of two tables would say of their `key`. */
+  /** Of repeats and nulls in `key`, counted over all of both tables. */
   warnings(key: string[]): Problem[] {
     const counted = (what: string) =>
       VERSIONS.flatMap((side) => {
