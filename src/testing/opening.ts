@@ -75,7 +75,7 @@ export async function relayTo(served: Gateway) {
   );
   await gateway.approve('http://127.0.0.1/');
   await once(socket!, 'open');
-  return { gateway, close };
+  return { gateway, close, dropSockets: () => sockets.close(), opened: () => once(socket!, 'open') };
 }
 
 export async function openTable(address: TableAddress | string, connections = connectionsWith()): Promise<OpenedTable> {

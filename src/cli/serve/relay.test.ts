@@ -11,11 +11,11 @@ const UNHURRIED = { timeout: 60_000 };
 async function heldReads() {
   const held = new Map<number, ServerResponse>();
   const server = await running(standIn(({ url }, response) => held.set(Number(url.pathname.slice(1)), response)));
-  const { gateway, close } = await relayTo(new DirectGateway({ http: loopbackClient() }));
+  const relay = await relayTo(new DirectGateway({ http: loopbackClient() }));
   const reads = Array.from({ length: READS }, (_, i) => {
     const [controller, versions] = [new AbortController(), [] as unknown[]];
     const options = { onVersion: (version) => versions.push(version) };
-    const result = gateway
+    const result = relay.gateway
       .storage()
       .read(`${server.url}/${i}`, { offset: 0, length: 2 }, controller.signal, options)
       .then(
@@ -30,7 +30,7 @@ async function heldReads() {
       .get(i)!
       .writeHead(206, { 'content-range': 'bytes 0-1/9', etag: `"v${i}"` })
       .end(Uint8Array.of(i, 255));
-  return { held, reads, answer, close, gateway };
+  return { held, reads, answer, ...relay };
 }
 
 test('each of many calls gets its own bytes, version or problem, in whatever order they end', async () => {
@@ -62,6 +62,16 @@ test('a malformed call fails alone', async () => {
   });
   answer(READS - 1);
   expect(await reads[READS - 1]!.result).toEqual([READS - 1, 255]);
+});
+
+test('a lost WebSocket is opened again', async () => {
+  const { reads, answer, gateway, dropSockets, opened } = await heldReads();
+  dropSockets();
+  expect(await reads.at(-1)!.result).toBe('launcher-gone');
+  answer(0);
+  expect(await reads[0]!.result).toEqual([0, 255]);
+  await opened();
+  await expect(gateway.approve('http://127.0.0.1/')).resolves.toBeUndefined();
 });
 
 test('when the launcher ends, every call that waits says so', async () => {
