@@ -119,12 +119,16 @@ test('Follow shows a commit to a folder, and sits out a half-written one', async
   rmSync(newest);
   const launcher = await startLauncher([folder]);
   try {
-    await page.goto(launcher.link.replace('#/overview', '#/tree'));
+    const [socket] = await Promise.all([
+      page.waitForEvent('websocket'),
+      page.goto(launcher.link.replace('#/overview', '#/tree')),
+    ]);
     await expect(app.headline).toHaveText('1 data file in 1 manifest');
     await choose(page, 'Follow new commits');
     await page.keyboard.press('Escape');
     writeFileSync(newest, commit.subarray(0, 100));
-    const looked = () => page.context().waitForEvent('response', (response) => response.url().endsWith('/entries'));
+    const looked = () =>
+      socket.waitForEvent('framesent', ({ payload }) => JSON.parse(String(payload)).call === 'entries');
     await looked();
     await looked();
     await expect(app.headline).toHaveText('1 data file in 1 manifest');
