@@ -65,12 +65,16 @@ async function exported() {
   const earlier = readdirSync(downloads);
   await click('main button', 'Export');
   await click('[role=menuitem]', 'JSON Lines');
-  // Firefox saves an empty file first, and the content beside it.
-  const saved = () => readdirSync(downloads).filter((name) => !earlier.includes(name));
-  await expect.poll(saved).toEqual([expect.stringMatching(/\.jsonl$/)]);
-  const path = join(downloads, saved()[0]);
-  await expect.poll(() => readFileSync(path, 'utf8')).toMatch(/\n$/);
-  return linesOf(readFileSync(path, 'utf8')).map((line) => JSON.parse(line));
+  // Firefox writes under a random name, and then moves that file over an empty one with the export's name.
+  const isExport = (name: string) => /-(plan|diff|rows)-seq.*\.jsonl$/.test(name) && !earlier.includes(name);
+  let text = '';
+  await expect(() => {
+    const saved = readdirSync(downloads).filter(isExport);
+    expect(saved).toHaveLength(1);
+    text = readFileSync(join(downloads, saved[0]), 'utf8');
+    expect(text).toMatch(/\n$/);
+  }).toPass({ timeout: 60_000 });
+  return linesOf(text).map((line) => JSON.parse(line));
 }
 
 const OPENINGS = {
